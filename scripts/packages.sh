@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and builds.
+
+build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev libfmt-dev
+  nlohmann-json3-dev libcli11-dev)
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+is_installed() {
+  # A tool may come from elsewhere than the package manager.
+  case $1 in
+    g++ | cmake | git | shellcheck) command -v "$1" >/dev/null && return ;;
+    ninja-build) command -v ninja >/dev/null && return ;;
+  esac
+  dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu, so nothing is installed. Their names for what is needed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  {
+    "${as_root[@]}" apt-get update -qq &&
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  } >&2 </dev/null || {
+    echo "Installing failed. As root, run: apt-get install ${missing[*]}" >&2
+    exit 2
+  }
+}
+
+has_opencl_driver() {
+  [[ -n ${OCL_ICD_VENDORS-}${OCL_ICD_FILENAMES-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+}
+
+# build PRESET TARGET [CMAKE FLAGS]. Its output goes to standard error, which leaves standard output to results.
+build() (
+  local preset=$1 target=$2
+  shift 2
+  cd "$root" || exit
+  cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
+  cmake --build --preset "$preset" --target "$target" --parallel "$(nproc)" >&2
+)

@@ -1,0 +1,98 @@
+#include "clgauge/core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "clgauge/core/descriptor.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/units.hpp"
+
+namespace clgauge {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void throw_unwritable(const fs::path& path, const std::string& cause) {
+  throw InputError(
+      fmt::format("{}: cannot be written: {}. Choose a file in a folder that exists, is writable and has room.",
+                  path.string(), cause));
+}
+
+// Renaming over /dev/null or a pipe would replace it.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+// A link keeps pointing at the new content.
+fs::path link_target(const fs::path& path) {
+  std::error_code error;
+  auto target = fs::weakly_canonical(path, error);
+  return error ? path : target;
+}
+
+fs::path draft_beside(const fs::path& target) {
+  return target.parent_path() / fmt::format(".clgauge-{}.tmp", ::getpid());
+}
+
+Descriptor create_file(const fs::path& path) {
+  return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string content;
+  long length = file ? 1 : -1;
+  while (length > 0 && content.size() <= max_bytes) length = file.read_some(content);
+  if (length < 0) {
+    throw InputError(fmt::format("{}: cannot be read: {}. Check the path.", path.string(), last_system_error()));
+  }
+  if (content.size() > max_bytes) {
+    throw InputError(fmt::format("{}: is over the limit of {} for such a file. Check that it is the right one.",
+                                 path.string(), format_bytes(max_bytes)));
+  }
+  return content;
+}
+
+std::string read_text(const fs::path& path, std::size_t max_bytes) {
+  auto text = read_file(path, max_bytes);
+  if (const auto nul = text.find('\0'); nul != std::string::npos) {
+    throw InputError(fmt::format("{}: byte {} is NUL, so this is UTF-16 or not text. Save it as UTF-8.",
+                                 path.string(), nul + 1));
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+void require_writable(const fs::path& path) {
+  std::error_code ignored;
+  if (!path.has_filename() || fs::is_directory(path, ignored)) throw_unwritable(path, "it names a folder");
+  if (::access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw_unwritable(path, last_system_error());
+  if (is_stream(path)) return;
+  const auto draft = draft_beside(link_target(path));
+  if (!create_file(draft)) throw_unwritable(path, last_system_error());
+  fs::remove(draft, ignored);
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  if (is_stream(path)) {
+    if (!create_file(path).write_all(content)) throw_unwritable(path, last_system_error());
+    return;
+  }
+  const auto target = link_target(path);
+  const auto draft = draft_beside(target);
+  const auto file = create_file(draft);
+  if (file && file.write_all(content) && ::fsync(file.number()) == 0 &&
+      ::rename(draft.c_str(), target.c_str()) == 0) {
+    return;
+  }
+  const auto cause = last_system_error();
+  ::unlink(draft.c_str());
+  throw_unwritable(path, cause);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,78 @@
+#include "clgauge/core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+
+namespace clgauge {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    auto diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const auto replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> pieces;
+  for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const auto end = text.find_first_of(separators, start);
+    pieces.emplace_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::string trim(std::string_view text) {
+  constexpr std::string_view blanks{" \t\r\n\0", 5};  // drivers pad their strings with NUL
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return std::string(text.substr(first, text.find_last_not_of(blanks) - first + 1));
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (auto& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
+
+std::string suggest(std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) return "There are none.";
+  constexpr std::size_t compared_letters = 64;
+  const auto typed = lower_case(name.substr(0, compared_letters));
+  const auto distance = [&](const std::string& candidate) {
+    return edit_distance(typed, lower_case(candidate.substr(0, compared_letters)));
+  };
+  const auto& nearest = *std::ranges::min_element(known, {}, distance);
+  if (distance(nearest) <= (typed.size() + 1) / 2 && distance(nearest) < typed.size()) {
+    return fmt::format("Did you mean '{}'?", nearest);
+  }
+  return fmt::format("Use one of: {}.", fmt::join(known, ", "));
+}
+
+std::string printable(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+  return line;
+}
+
+std::string csv_text(std::string_view text) {
+  std::string field = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  return field + '"';
+}
+
+}  // namespace clgauge

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clgauge {
+
+/// The pieces between any of the `separators`, leaving out empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+std::string trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// "Did you mean 'x'?" where one of `known` is close to `name`; otherwise a list of them.
+std::string suggest(std::string_view name, const std::vector<std::string>& known);
+
+/// `text` on one line, without control characters that a terminal would obey.
+std::string printable(std::string_view text);
+/// One CSV field, quoted, that a spreadsheet will not take for a formula.
+std::string csv_text(std::string_view text);
+
+}  // namespace clgauge

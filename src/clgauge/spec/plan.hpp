@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "clgauge/core/element_type.hpp"
+#include "clgauge/core/extent.hpp"
+#include "clgauge/core/includes.hpp"
+#include "clgauge/core/random.hpp"
+#include "clgauge/core/scalars.hpp"
+
+// A spec's kernel and arguments with every expression worked out: plain data for the device side.
+
+namespace clgauge {
+
+struct KernelPlan {
+  /// Includes are pasted in, and the parameters are among the options.
+  Compilation compilation;
+  std::filesystem::path file;
+  std::string kernel;
+};
+
+struct GeometryPlan {
+  Extent global;
+  /// Empty where the spec leaves it open.
+  Extent local;
+  bool pad = false;
+};
+
+enum class Access { in, out, inout };
+
+/// How a buffer of partial results becomes one value before it is compared.
+enum class Reduction { none, sum, min, max };
+
+struct RandomFill {
+  std::optional<ValueRange> range;
+};
+struct IotaFill {};
+struct ConstantFill {
+  /// One element.
+  Bytes element;
+};
+struct FileFill {
+  std::filesystem::path path;
+};
+using Fill = std::variant<RandomFill, IotaFill, ConstantFill, FileFill>;
+
+struct ScalarPlan {
+  Bytes value;
+};
+
+struct LocalPlan {
+  std::size_t count = 0;
+};
+
+/// A buffer, or an image.
+struct MemoryPlan {
+  /// Elements, or pixels.
+  std::size_t count = 0;
+  /// Empty for a buffer.
+  Extent image;
+  Access access = Access::inout;
+  Fill fill;
+  std::optional<std::filesystem::path> expect;
+  Reduction reduce = Reduction::none;
+};
+
+struct SamplerPlan {
+  enum class Addressing { none, clamp_to_edge, clamp, repeat, mirrored_repeat };
+
+  bool normalized = false;
+  Addressing addressing = Addressing::clamp_to_edge;
+  bool linear = false;
+};
+
+struct ArgumentPlan {
+  std::string name;
+  /// For messages: "saxpy.json:9:5: args[1]".
+  std::string place;
+  ElementType type;
+  std::variant<ScalarPlan, LocalPlan, MemoryPlan, SamplerPlan> value;
+};
+
+}  // namespace clgauge
