@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+#include "clgauge/spec/plan.hpp"
+
+// For arguments that hold a MemoryPlan. A file that does not match its argument throws InputError.
+
+namespace clgauge {
+
+/// What the buffer or image holds before a launch.
+Bytes initial_data(const ArgumentPlan& argument, std::uint64_t seed);
+
+/// The content of its `expect` file: one element if the buffer is reduced.
+Bytes expected_data(const ArgumentPlan& argument);
+
+}  // namespace clgauge

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "clgauge/core/scalars.hpp"
+#include "clgauge/spec/field.hpp"
+
+namespace clgauge {
+
+/// One scalar or vector, as a `value` or a constant `fill` gives it: one number for all lanes, or one for
+/// each.
+struct ElementSpec {
+  std::string place;
+  /// The upper half of ulong is beyond expressions, and can only be written as a JSON number.
+  std::vector<std::variant<Formula, std::uint64_t>> lanes;
+};
+
+ElementSpec read_element(const Field& field, ElementType type, const std::vector<std::string>& known);
+
+/// Throws InputError for a number that does not fit the type.
+Bytes evaluate_element(const ElementSpec& element, ElementType type, const Settings& scope);
+
+/// Whether a floating type holds the number without turning it into infinity.
+bool fits_floating(double number, ScalarType scalar);
+
+}  // namespace clgauge

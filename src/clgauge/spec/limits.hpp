@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace clgauge {
+
+inline constexpr std::size_t max_spec_bytes = 1U << 20U;
+inline constexpr std::size_t max_spec_nesting = 16;
+/// Of sizes, and of parameters.
+inline constexpr std::size_t max_spec_names = 100;
+inline constexpr std::size_t max_size_combinations = 1'000;
+inline constexpr std::size_t max_configurations = 1'000'000;
+/// For one walk through a search space. A step is a value tried, or a step of a constraint.
+inline constexpr std::uint64_t max_search_steps = 200'000'000;
+
+}  // namespace clgauge

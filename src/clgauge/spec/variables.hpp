@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clgauge/spec/field.hpp"
+#include "clgauge/spec/search_space.hpp"
+
+namespace clgauge {
+
+/// A size or a parameter. Each formula gives one value, or a list of them.
+struct Variable {
+  std::string name;
+  std::string place;
+  std::vector<Formula> formulas;
+};
+
+struct Variables {
+  std::vector<Variable> sizes;
+  std::vector<Variable> parameters;
+};
+
+/// Reads `sizes` and `parameters`, then applies the texts of --set.
+Variables read_variables(const Field& root, const std::vector<std::string>& assignments);
+
+std::vector<std::string> names_of(const std::vector<Variable>& variables);
+
+/// The last size varies fastest.
+std::vector<Settings> size_combinations(const std::vector<Variable>& sizes);
+Parameter evaluate_parameter(const Variable& parameter, const Settings& sizes);
+
+/// What arguments may know of a launch: local_x, groups and the like.
+Settings launch_settings(const Extent& global, const Extent& local);
+std::vector<std::string> launch_names();
+
+}  // namespace clgauge

@@ -1,0 +1,101 @@
+#include "clgauge/spec/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/core/files.hpp"
+#include "clgauge/spec/spec.hpp"
+
+namespace clgauge {
+namespace {
+
+Settings joined_settings(Settings first, const Settings& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+const KernelSpec& kernel_in(const Spec& spec, Role role) {
+  return role == Role::candidate ? spec.candidate : spec.reference.value();
+}
+
+std::optional<double> optional_amount(const std::optional<Formula>& formula, const Settings& scope) {
+  return formula ? std::optional(formula->amount(scope)) : std::nullopt;
+}
+
+}  // namespace
+
+Workload::Workload(std::shared_ptr<const Spec> spec, Settings sizes)
+    : spec_(std::move(spec)), sizes_(std::move(sizes)) {}
+
+const std::string& Workload::spec_name() const { return spec_->name; }
+const std::filesystem::path& Workload::spec_file() const { return spec_->file; }
+bool Workload::has_reference() const { return spec_->reference.has_value(); }
+std::optional<double> Workload::rtol() const { return optional_amount(spec_->rtol, sizes_); }
+std::optional<double> Workload::atol() const { return optional_amount(spec_->atol, sizes_); }
+
+std::string Workload::name() const {
+  auto text = spec_->name;
+  for (const auto& [size, value] : sizes_) text += fmt::format("/{}:{}", size, to_string(value));
+  return text;
+}
+
+SearchSpace Workload::space() const {
+  std::vector<Parameter> parameters;
+  for (const auto& parameter : spec_->variables.parameters)
+    parameters.push_back(evaluate_parameter(parameter, sizes_));
+  return {spec_->parameters_place, std::move(parameters), spec_->constraints, sizes_};
+}
+
+bool Workload::arguments_need_local() const {
+  const auto names = launch_names();
+  return std::ranges::any_of(spec_->arguments,
+                             [&](const auto& argument) { return uses_any(argument, names); });
+}
+
+KernelPlan Workload::kernel(const Configuration& configuration, Role role) const {
+  const auto& chosen = kernel_in(*spec_, role);
+  KernelPlan plan{chosen.compilation, chosen.file, chosen.kernel};
+  if (role == Role::reference) return plan;
+  auto& options = plan.compilation.options;
+  for (const auto& [parameter, value] : configuration) {
+    options += fmt::format("{}-D{}={}", options.empty() ? "" : " ", parameter, to_string(value));
+  }
+  return plan;
+}
+
+GeometryPlan Workload::geometry(const Configuration& configuration, Role role) const {
+  const auto& chosen = kernel_in(*spec_, role);
+  const auto scope = joined_settings(sizes_, configuration);
+  return {evaluate_extent(chosen.global, scope), evaluate_extent(chosen.local, scope), chosen.pad};
+}
+
+std::vector<ArgumentPlan> Workload::arguments(const Configuration& configuration, const Extent& global,
+                                              const Extent& local) const {
+  const auto scope = joined_settings(joined_settings(sizes_, configuration), launch_settings(global, local));
+  std::vector<ArgumentPlan> plans;
+  for (const auto& argument : spec_->arguments) plans.push_back(evaluate_argument(argument, scope));
+  return plans;
+}
+
+Work Workload::work(const Configuration& configuration) const {
+  const auto scope = joined_settings(sizes_, configuration);
+  return {.bytes = optional_amount(spec_->bytes, scope).value_or(0),
+          .flops = optional_amount(spec_->flops, scope).value_or(0)};
+}
+
+std::vector<Workload> load_workloads(const std::filesystem::path& spec_file,
+                                     const std::vector<std::string>& assignments) {
+  return parse_workloads(read_text(spec_file, max_spec_bytes), spec_file, assignments);
+}
+
+std::vector<Workload> parse_workloads(const std::string& text, const std::filesystem::path& spec_file,
+                                      const std::vector<std::string>& assignments) {
+  const auto spec = std::make_shared<Spec>(parse_spec(text, spec_file, assignments));
+  load_files(*spec);
+  std::vector<Workload> workloads;
+  for (auto& sizes : size_combinations(spec->variables.sizes)) workloads.emplace_back(spec, std::move(sizes));
+  return workloads;
+}
+
+}  // namespace clgauge
