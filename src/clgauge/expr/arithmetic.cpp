@@ -42,7 +42,7 @@ std::int64_t checked_multiply(std::int64_t left, std::int64_t right) {
 }
 
 std::int64_t checked_integer(double real) {
-  if (!(real >= -0x1p63 && real < 0x1p63)) throw_overflow();
+  if (std::isnan(real) || real < -0x1p63 || real >= 0x1p63) throw_overflow();
   return static_cast<std::int64_t>(real);
 }
 

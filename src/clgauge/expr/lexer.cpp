@@ -48,8 +48,8 @@ std::string_view number_at(std::string_view rest) {
   for (; length < rest.size(); ++length) {
     const bool after_exponent = base_of(rest) == 10 && (rest[length - 1] == 'e' || rest[length - 1] == 'E');
     const char letter = rest[length];
-    if (!is_word_letter(letter) && letter != '.' && !(after_exponent && (letter == '+' || letter == '-')))
-      break;
+    const bool is_exponent_sign = after_exponent && (letter == '+' || letter == '-');
+    if (!is_word_letter(letter) && letter != '.' && !is_exponent_sign) break;
   }
   return rest.substr(0, length);
 }

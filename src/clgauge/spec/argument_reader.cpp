@@ -80,11 +80,11 @@ struct MemoryReader {
     }
     if (memory.access == Access::out) {
       forbid_keys(field, {"fill", "range"}, "an 'out' buffer",
-                  "Use \"access\": \"inout\" if the kernel reads it too.");
+                  R"(Use "access": "inout" if the kernel reads it too.)");
     }
     if (memory.access == Access::in) {
       forbid_keys(field, {"expect", "reduce"}, "an 'in' buffer",
-                  "Use \"access\": \"inout\" if the kernel writes it too.");
+                  R"(Use "access": "inout" if the kernel writes it too.)");
     }
     if (const auto fill = field.find("fill")) memory.fill = read_fill(*fill);
     if (!std::holds_alternative<RandomFill>(memory.fill)) {

@@ -83,7 +83,7 @@ const std::string& Field::text() const {
   const auto* content = get_if<std::string>();
   if (content == nullptr) refuse_as("a string");
   if (*content != printable(*content))
-    fail("the string has a control character", "Remove it; write \\ as \\\\.");
+    fail("the string has a control character", R"(Remove it; write \ as \\.)");
   return *content;
 }
 

@@ -125,7 +125,8 @@ std::vector<Setting> distinct_values(const Variable& variable, const Settings& s
     const auto result = formula.evaluate(scope);
     const auto items = result.is_list() ? std::span(result.items()) : std::span(&result, 1);
     if (items.empty()) formula.reject(result, scope, "is empty", "Give at least one value.");
-    if ((listed += items.size()) > expr::max_list_items) {
+    listed += items.size();
+    if (listed > expr::max_list_items) {
       fail_at(variable.place, fmt::format("the values are over the limit of {}", expr::max_list_items),
               "Give fewer.");
     }
