@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace clgauge {
 
@@ -36,5 +37,8 @@ struct SourceLocation {
   const char* file;
   int line;
 };
+
+/// "main.cpp:12". Without the builder's folders, because a message may end up in a report.
+std::string to_string(SourceLocation where);
 
 }  // namespace clgauge

@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 namespace {
 
 [[noreturn]] void throw_unwritable(const fs::path& path, const std::string& cause) {
-  throw InputError(
-      fmt::format("{}: cannot be written: {}. Choose a file in a folder that exists, is writable and has room.",
-                  path.string(), cause));
+  throw InputError(fmt::format(
+      "{}: cannot be written: {}. Choose a file in a folder that exists, is writable and has room.",
+      path.string(), cause));
 }
 
 // Renaming over /dev/null or a pipe would replace it.
@@ -49,11 +49,13 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   long length = file ? 1 : -1;
   while (length > 0 && content.size() <= max_bytes) length = file.read_some(content);
   if (length < 0) {
-    throw InputError(fmt::format("{}: cannot be read: {}. Check the path.", path.string(), last_system_error()));
+    throw InputError(
+        fmt::format("{}: cannot be read: {}. Check the path.", path.string(), last_system_error()));
   }
   if (content.size() > max_bytes) {
-    throw InputError(fmt::format("{}: is over the limit of {} for such a file. Check that it is the right one.",
-                                 path.string(), format_bytes(max_bytes)));
+    throw InputError(
+        fmt::format("{}: is over the limit of {} for such a file. Check that it is the right one.",
+                    path.string(), format_bytes(max_bytes)));
   }
   return content;
 }

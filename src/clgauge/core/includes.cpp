@@ -117,9 +117,10 @@ class Inliner {
 
   void check_limits(const Source& source, std::size_t line) const {
     if (open_files_.size() <= max_include_depth && text_.size() <= max_source_bytes) return;
-    throw InputError(fmt::format("{}:{}: includes nest more than {} deep or add up to more than {} MiB. "
-                                 "Include each header from fewer places.",
-                                 source.name.string(), line, max_include_depth, max_source_bytes >> 20U));
+    throw InputError(
+        fmt::format("{}:{}: includes nest more than {} deep or add up to more than {} MiB. "
+                    "Include each header from fewer places.",
+                    source.name.string(), line, max_include_depth, max_source_bytes >> 20U));
   }
 
   void open_guard(const fs::path& identity) {

@@ -12,7 +12,8 @@ std::string to_string(const Setting& setting) {
 
 std::string to_string(const Settings& settings) {
   std::string text;
-  for (const auto& [name, value] : settings) text += (text.empty() ? "" : " ") + name + '=' + to_string(value);
+  for (const auto& [name, value] : settings)
+    text += (text.empty() ? "" : " ") + name + '=' + to_string(value);
   return text;
 }
 

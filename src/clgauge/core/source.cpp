@@ -9,7 +9,9 @@
 
 namespace clgauge {
 
-Source Source::from_file(const std::filesystem::path& path) { return {read_text(path, max_source_bytes), path}; }
+Source Source::from_file(const std::filesystem::path& path) {
+  return {read_text(path, max_source_bytes), path};
+}
 
 Source Source::from_stream(std::istream& stream, const std::filesystem::path& name) {
   if (!stream) throw InputError(name.string() + ": the stream cannot be read. Check that it was opened.");
@@ -18,6 +20,8 @@ Source Source::from_stream(std::istream& stream, const std::filesystem::path& na
   return {text.str(), name};
 }
 
-Source Source::from_text(std::string text, const std::filesystem::path& name) { return {std::move(text), name}; }
+Source Source::from_text(std::string text, const std::filesystem::path& name) {
+  return {std::move(text), name};
+}
 
 }  // namespace clgauge

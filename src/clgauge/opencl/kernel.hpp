@@ -1,0 +1,125 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clgauge/core/local_size.hpp"
+#include "clgauge/opencl/argument.hpp"
+#include "clgauge/opencl/grid.hpp"
+
+namespace clgauge {
+
+struct CompiledKernel;
+class Launch;
+
+/// A kernel in a session. Making the same one again costs a look-up, not a build.
+class Kernel {
+  using Where = SourceLocation;
+
+ public:
+  Kernel(const Session& session, const Source& source, const std::string& name, std::string_view options = {},
+         Where where = Where());
+  Kernel(Session session, const cl::Program& program, const std::string& name, Where where = Where());
+  Kernel(Session session, const cl::Kernel& kernel, Where where = Where());
+
+  const Session& session() const { return session_; }
+  const cl::Kernel& handle() const;
+  const std::string& name() const;
+  /// Without any local memory that arguments add.
+  GroupLimits limits() const;
+
+  /// Checks the number and the types against the kernel's own. Throws InputError.
+  template <class... Arguments>
+  Launch args(const Arguments&... arguments) const;
+
+ private:
+  friend class Launch;
+  friend const CompiledKernel& compiled(const Kernel& kernel);
+
+  Session session_;
+  std::shared_ptr<const CompiledKernel> compiled_;
+  Where where_;
+};
+
+/// A kernel with its arguments and geometry. Launches of one kernel do not disturb each other.
+class Launch {
+ public:
+  Launch(Kernel kernel, std::vector<Argument> arguments);
+
+  /// The work-items, before any padding.
+  Launch over(Extent items) const;
+  Launch over(std::size_t x, std::size_t y) const { return over({x, y}); }
+  Launch over(std::size_t x, std::size_t y, std::size_t z) const { return over({x, y, z}); }
+  /// The default is the heuristic's choice.
+  Launch local(LocalSize size) const;
+  Launch local(std::size_t x) const { return local(Extent(x)); }
+  Launch local(std::size_t x, std::size_t y) const { return local(Extent(x, y)); }
+  Launch local(std::size_t x, std::size_t y, std::size_t z) const { return local(Extent(x, y, z)); }
+  /// Says that the kernel checks its bounds, so the global size may be rounded up.
+  Launch pad(Padding padding = Padding::allowed) const;
+
+  const Kernel& kernel() const { return kernel_; }
+  const std::vector<Argument>& arguments() const { return arguments_; }
+  GroupLimits limits() const;
+  /// Throws GridError.
+  const Grid& grid() const;
+
+  /// Does not wait.
+  cl::Event enqueue() const;
+
+ private:
+  Launch with_new_geometry() const;
+  void set_arguments(std::size_t group_size) const;
+
+  Kernel kernel_;
+  std::vector<Argument> arguments_;
+  Extent items_;
+  LocalSize local_;
+  Padding padding_ = Padding::forbidden;
+  mutable std::optional<Grid> grid_;
+};
+
+template <class... Arguments>
+Launch Kernel::args(const Arguments&... arguments) const {
+  return Launch(*this, {Argument(arguments)...});
+}
+
+/// Set-up in one call: a session on `device` ("cpu", "gpu", or any other selector), and a kernel in it.
+Kernel load_kernel(const std::filesystem::path& file, const std::string& name, std::string_view device = {},
+                   std::string_view options = {}, SourceLocation where = SourceLocation());
+
+// A launch in one call, with the heuristic's local size. These do not wait.
+
+template <class... Arguments>
+cl::Event launch(const Kernel& kernel, Extent items, const Arguments&... arguments) {
+  return kernel.args(arguments...).over(items).enqueue();
+}
+
+template <class... Arguments>
+cl::Event launch(const Session& session, const cl::Kernel& kernel, Extent items,
+                 const Arguments&... arguments) {
+  return launch(Kernel(session, kernel), items, arguments...);
+}
+
+template <class... Arguments>
+cl::Event launch(const Session& session, const cl::Program& program, const std::string& name, Extent items,
+                 const Arguments&... arguments) {
+  return launch(Kernel(session, program, name), items, arguments...);
+}
+
+template <class... Arguments>
+cl::Event launch(const Session& session, const Source& source, const std::string& name, Extent items,
+                 const Arguments&... arguments) {
+  return launch(Kernel(session, source, name), items, arguments...);
+}
+
+template <class... Arguments>
+cl::Event launch(const Session& session, const std::filesystem::path& file, const std::string& name,
+                 Extent items, const Arguments&... arguments) {
+  return launch(session, Source::from_file(file), name, items, arguments...);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,67 @@
+#include "clgauge/opencl/program_cache.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/core/activity.hpp"
+#include "clgauge/core/text.hpp"
+
+namespace clgauge {
+namespace {
+
+CompiledKernel inspect_kernel(const cl::Kernel& kernel, const cl::Device& device) {
+  return checked([&] {
+    return CompiledKernel{
+        .handle = kernel,
+        .signature = read_signature(kernel),
+        .max_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+        .preferred_multiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device),
+        .required_group_size = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device),
+        .local_memory_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device)};
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> kernel_names(const cl::Program& program) {
+  return checked([&] {
+    if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return std::vector<std::string>{};
+    return split(trim(program.getInfo<CL_PROGRAM_KERNEL_NAMES>()), ";");
+  });
+}
+
+cl::Program ProgramCache::program(const Compilation& compilation, const std::filesystem::path& file) {
+  if (const auto found = programs_.find(compilation); found != programs_.end()) return found->second;
+  const ActivityScope building(Activity::building);
+  auto program = checked([&] { return cl::Program(context_, compilation.text); });
+  const auto options = compilation.options + " -cl-kernel-arg-info";
+  const auto code = clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr);
+  if (code != CL_SUCCESS) {
+    throw BuildError(
+        fmt::format("{}: does not build{} ({}). Mend what the compiler says:", file.string(),
+                    compilation.options.empty() ? "" : " with " + compilation.options, error_name(code)),
+        trim(checked([&] { return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_); })));
+  }
+  return programs_[compilation] = std::move(program);
+}
+
+std::shared_ptr<const CompiledKernel> ProgramCache::kernel(const cl::Program& program,
+                                                           const std::string& name,
+                                                           const std::string& origin) {
+  const std::pair key(program(), name);
+  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+  const auto names = kernel_names(program);
+  if (std::ranges::find(names, name) == names.end()) {
+    throw InputError(fmt::format("{}: has no kernel '{}'. {}", origin, name, suggest(name, names)));
+  }
+  const auto handle = checked([&] { return cl::Kernel(program, name.c_str()); });
+  return kernels_[key] = std::make_shared<const CompiledKernel>(inspect_kernel(handle, device_));
+}
+
+void ProgramCache::clear() {
+  kernels_.clear();
+  programs_.clear();
+}
+
+}  // namespace clgauge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "clgauge/core/includes.hpp"
+#include "clgauge/opencl/session.hpp"
+#include "clgauge/opencl/signature.hpp"
+
+namespace clgauge {
+
+/// A kernel, with what was asked of it before any argument was set.
+struct CompiledKernel {
+  cl::Kernel handle;
+  Signature signature;
+  std::size_t max_group_size = 0;
+  std::size_t preferred_multiple = 0;
+  std::array<std::size_t, 3> required_group_size{};
+  cl_ulong local_memory_bytes = 0;
+};
+
+class Kernel;
+const CompiledKernel& compiled(const Kernel& kernel);
+
+std::vector<std::string> kernel_names(const cl::Program& program);
+
+class ProgramCache {
+ public:
+  ProgramCache(cl::Context context, cl::Device device)
+      : context_(std::move(context)), device_(std::move(device)) {}
+
+  cl::Program program(const Compilation& compilation, const std::filesystem::path& file);
+  /// `origin` names the program in messages.
+  std::shared_ptr<const CompiledKernel> kernel(const cl::Program& program, const std::string& name,
+                                               const std::string& origin);
+  void clear();
+
+ private:
+  cl::Context context_;
+  cl::Device device_;
+  std::map<Compilation, cl::Program> programs_;
+  // A kernel keeps its program alive, so the address cannot come back as another's.
+  std::map<std::pair<cl_program, std::string>, std::shared_ptr<const CompiledKernel>> kernels_;
+};
+
+ProgramCache& program_cache(const Session& session);
+
+}  // namespace clgauge
