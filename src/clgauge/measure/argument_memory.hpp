@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "clgauge/opencl/session.hpp"
+#include "clgauge/spec/plan.hpp"
+
+namespace clgauge {
+
+/// A spec's buffer or image on the device, with what it takes to start each run afresh. A buffer lies between
+/// two guard bands.
+class ArgumentMemory {
+ public:
+  ArgumentMemory(Session session, ArgumentPlan argument, std::uint64_t seed);
+
+  const ArgumentPlan& argument() const { return argument_; }
+  const MemoryPlan& plan() const { return std::get<MemoryPlan>(argument_.value); }
+  const cl::Memory& handle() const { return memory_; }
+
+  /// Undoes whatever an earlier kernel did: fresh input or poison, and whole guard bands.
+  void refresh() const;
+  /// Undoes a correct run.
+  void reset() const;
+
+  /// Valid until the next call.
+  const Bytes& read() const;
+  bool is_unchanged() const { return read() == initial_; }
+  /// Says where a kernel wrote outside the buffer, if it did.
+  std::optional<std::string> find_overrun() const;
+
+ private:
+  void allocate_buffer();
+  void allocate_image();
+
+  Session session_;
+  ArgumentPlan argument_;
+  std::size_t size_;
+  cl::Buffer with_guards_;
+  Bytes guard_;
+  cl::Memory memory_;
+  cl::Memory saved_;
+  Bytes initial_;
+  mutable Bytes last_read_;
+};
+
+/// Throws InputError if the device cannot hold the buffer or image.
+std::size_t require_room(const DeviceInfo& device, const ArgumentPlan& argument);
+
+}  // namespace clgauge

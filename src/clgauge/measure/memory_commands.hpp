@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "clgauge/opencl/session.hpp"
+
+// The same few commands for buffers and for images.
+
+namespace clgauge {
+
+/// Without any row padding.
+std::size_t content_size(const cl::Memory& memory);
+/// Uninitialised, with the same size and format.
+cl::Memory allocate_like(const Session& session, const cl::Memory& memory);
+
+void copy_memory(const Session& session, const cl::Memory& from, const cl::Memory& to);
+void write_memory(const Session& session, const cl::Memory& memory, std::span<const std::byte> content);
+void read_memory(const Session& session, const cl::Memory& memory, std::span<std::byte> content);
+
+/// Fills with bits that are NaN as half, float and double, and an unlikely integer.
+void poison_memory(const Session& session, const cl::Memory& memory);
+bool is_all_poison(std::span<const std::byte> content);
+
+}  // namespace clgauge

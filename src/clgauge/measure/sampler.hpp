@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "clgauge/measure/clock_check.hpp"
+#include "clgauge/measure/measure.hpp"
+
+namespace clgauge {
+
+/// The steps of measure(), for callers that stop early or interleave several trials. Everything that
+/// clgauge times goes through here.
+class Sampler {
+ public:
+  Sampler(Session session, Trial trial, const MeasureOptions& options);
+
+  /// Poisons, runs once and verifies. Comes first, and so absorbs any lazy compilation.
+  bool check();
+  void warm_up();
+  /// A run that is not kept.
+  void rehearse() { run_once(); }
+  void sample() { runs_.push_back(run_once()); }
+  /// Samples until the options are satisfied.
+  void sample_until_settled();
+
+  /// Needs a failed check or a sample.
+  Measurement result() const;
+
+ private:
+  RunTimes run_once();
+  Commands start_first_run() const;
+  Nanoseconds trivial_round_trip() const;
+
+  Session session_;
+  Trial trial_;
+  MeasureOptions options_;
+  std::function<void()> evict_cache_;
+  Check check_{.compared = false};
+  bool has_run_ = false;
+  bool has_events_ = false;
+  std::vector<RunTimes> runs_;
+};
+
+}  // namespace clgauge
