@@ -1,0 +1,29 @@
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The public interface. What is installed here stays compatible.
+set(public_headers
+  clgauge.hpp
+  core/device_info.hpp core/element_type.hpp core/error.hpp core/extent.hpp core/local_size.hpp
+  core/measurement.hpp core/random.hpp core/source.hpp core/version.hpp core/work.hpp
+  opencl/argument.hpp opencl/buffer.hpp opencl/cl.hpp opencl/device.hpp opencl/errors.hpp opencl/event.hpp
+  opencl/grid.hpp opencl/kernel.hpp opencl/session.hpp
+  measure/measure.hpp measure/trial.hpp measure/verify.hpp
+  fixture/fixture.hpp)
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES src/clgauge/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge/${folder})
+endforeach()
+
+set_target_properties(clgauge_main PROPERTIES EXPORT_NAME main)
+set_target_properties(clgauge_interface PROPERTIES EXPORT_NAME interface)
+install(TARGETS clgauge clgauge_main clgauge_interface EXPORT clgaugeTargets
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(CLGAUGE_BUILD_PROGRAM)
+  install(TARGETS clgauge_program)
+endif()
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgauge)
+install(EXPORT clgaugeTargets NAMESPACE clgauge:: DESTINATION ${package_folder})
+write_basic_package_version_file(clgaugeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/clgaugeConfig.cmake ${PROJECT_BINARY_DIR}/clgaugeConfigVersion.cmake DESTINATION ${package_folder})

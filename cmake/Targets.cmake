@@ -1,0 +1,32 @@
+function(clgauge_apply_settings target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE clgauge_interface fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-sign-conversion -Wshadow)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON
+    COMPILE_WARNING_AS_ERROR ${CLGAUGE_WARNINGS_AS_ERRORS}
+    UNITY_BUILD ${CLGAUGE_UNITY_BUILD}
+    UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# An object library of every source in a folder.
+function(clgauge_add_folder target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(${target} OBJECT ${sources})
+  clgauge_apply_settings(${target})
+endfunction()
+
+# Writes embedded_kernels.inc: a {name, text} pair for each .cl file in a folder.
+function(clgauge_embed_kernels target folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cl)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(pairs "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    string(APPEND pairs "{\"${name}\", R\"kernel(${text})kernel\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT generated/embedded_kernels.inc CONTENT "@pairs@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()

@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(OpenCL)
+find_dependency(benchmark)
+find_dependency(fmt)
+include(${CMAKE_CURRENT_LIST_DIR}/clgaugeTargets.cmake)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace clgauge {
+
+// Each takes the words from the subcommand's name on, and returns the exit status.
+
+int devices_command(int argc, char** argv);
+int run_command(int argc, char** argv);
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  int (*command)(int, char**);
+};
+
+inline constexpr std::array subcommands{
+    Subcommand{"run", "Benchmark the device, or your kernels (the default)", run_command},
+    Subcommand{"devices", "List the OpenCL devices and their limits", devices_command}};
+
+}  // namespace clgauge

@@ -1,0 +1,108 @@
+#include "clgauge/cli/kernel_files.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "clgauge/cli/commands.hpp"
+#include "clgauge/core/text.hpp"
+
+namespace clgauge {
+namespace {
+
+bool is_kernel_source(const std::string& file) {
+  const auto extension = lower_case(std::filesystem::path(file).extension().string());
+  return extension == ".cl" || extension == ".ocl";
+}
+
+/// "w,h" or "16x16". Commas inside brackets belong to an expression.
+std::vector<std::string> dimensions_in(const std::string& text) {
+  if (text.find_first_not_of("0123456789x") == std::string::npos && !text.starts_with("0x") && text != "x")
+    return split(text, "x");
+  std::vector<std::string> pieces(1);
+  int depth = 0;
+  for (const char letter : text) {
+    depth += letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
+    if (letter == ',' && depth == 0) {
+      pieces.emplace_back();
+    } else {
+      pieces.back() += letter;
+    }
+  }
+  return pieces;
+}
+
+void refuse_mistyped_subcommand(const std::string& word) {
+  std::error_code ignored;
+  if (word.find_first_of("./") != std::string::npos || std::filesystem::exists(word, ignored)) return;
+  std::vector<std::string> names;
+  names.reserve(subcommands.size());
+  for (const auto& subcommand : subcommands) names.emplace_back(subcommand.name);
+  throw InputError(fmt::format("'{}' is neither a file nor a subcommand. {}", word, suggest(word, names)));
+}
+
+}  // namespace
+
+KernelFiles::KernelFiles(CLI::App& app) {
+  app.add_option("files", files_, "Specs (.json) or kernels (.cl)")->type_name("FILE")->take_all();
+  app.add_option("--set", hints_.assignments,
+                 "A size or parameter; for a .cl file, also an argument or a buffer's count")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false)
+      ->take_all();
+  auto* const no_spec = "For a .cl file";
+  app.add_option_function<std::string>(
+         "--global", [this](const auto& text) { hints_.global = dimensions_in(text); },
+         "The work-items: N, or W,H")
+      ->type_name("SIZE")
+      ->group(no_spec);
+  app.add_option_function<std::string>(
+         "--local", [this](const auto& text) { hints_.local = dimensions_in(text); },
+         "A fixed work-group size")
+      ->type_name("SIZE")
+      ->group(no_spec);
+  app.add_flag("--pad", hints_.pad, "The kernel checks its bounds, so --global may be rounded up")
+      ->group(no_spec);
+  app.add_option("--kernel", hints_.kernel, "Its name, if the file has several")->group(no_spec);
+  app.add_option("--options", hints_.options, "Build options")->group(no_spec);
+  app.add_flag("--emit-spec", emit_spec_, "Print the inferred spec, and measure nothing")->group(no_spec);
+}
+
+void KernelFiles::validate(const std::filesystem::path& out) const {
+  for (const auto& file : files_) {
+    refuse_mistyped_subcommand(file);
+    if (std::error_code ignored; std::filesystem::equivalent(file, out, ignored)) {
+      throw InputError(fmt::format("--out {} would overwrite an input. Choose another name.", out.string()));
+    }
+  }
+  const bool has_hints = !hints_.global.empty() || !hints_.local.empty() || hints_.pad ||
+                         !hints_.kernel.empty() || !hints_.options.empty();
+  if (has_hints && std::ranges::none_of(files_, is_kernel_source)) {
+    throw InputError(
+        "--global, --local, --pad, --kernel and --options describe a .cl file, and there is none. "
+        "A spec has keys of those names.");
+  }
+  if (emit_spec_ && (files_.size() != 1 || !is_kernel_source(files_.front()))) {
+    throw InputError("--emit-spec describes one kernel. Give exactly one .cl file.");
+  }
+  if (files_.empty() && !hints_.assignments.empty())
+    throw InputError("--set has nothing to set. Give a spec or a .cl file.");
+}
+
+std::vector<Workload> KernelFiles::load(const OpenSession& open_session) const {
+  std::vector<Workload> workloads;
+  for (const auto& file : files_) {
+    const auto loaded = is_kernel_source(file) ? parse_workloads(infer_spec(open_session(), file, hints_),
+                                                                 inferred_spec_name(file))
+                                               : load_workloads(file, hints_.assignments);
+    workloads.insert(workloads.end(), loaded.begin(), loaded.end());
+  }
+  return workloads;
+}
+
+std::string KernelFiles::inferred_spec(const OpenSession& open_session) const {
+  return infer_spec(open_session(), files_.front(), hints_);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,12 @@
+#include "clgauge/cli/commands.hpp"
+#include "clgauge/worker/failure.hpp"
+
+int main(int argc, char** argv) {
+  using namespace clgauge;
+  return guarded_main([&] {
+    for (const auto& [name, summary, command] : subcommands) {
+      if (argc > 1 && argv[1] == name) return command(argc - 1, argv + 1);
+    }
+    return run_command(argc, argv);
+  });
+}

@@ -1,0 +1,53 @@
+#include "clgauge/fixture/run.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "bench/builtin.hpp"
+#include "clgauge/cli/commands.hpp"
+#include "clgauge/cli/kernel_files.hpp"
+#include "clgauge/core/terminal.hpp"
+#include "clgauge/fixture/flags.hpp"
+#include "clgauge/fixture/run_context.hpp"
+#include "clgauge/fixture/spec_suite.hpp"
+#include "clgauge/worker/failure.hpp"
+
+namespace clgauge {
+namespace {
+
+std::string run_footer() {
+  std::string text = "Subcommands, each with its own --help:\n";
+  for (const auto& subcommand : subcommands)
+    text += fmt::format("  {:<10}{}\n", subcommand.name, subcommand.summary);
+  return text + R"(
+Examples:
+  clgauge --out device.json
+  clgauge run saxpy.json --benchmark_repetitions 5
+  clgauge run saxpy.cl --global n --set n=1048576)";
+}
+
+}  // namespace
+
+int run_command(int argc, char** argv) {
+  CLI::App app("Benchmarks your kernels; with no file, the OpenCL device itself.", "clgauge run");
+  app.footer(run_footer());
+  RunOptions options;
+  add_run_flags(app, options);
+  KernelFiles files(app);
+  if (!parse_flags(app, argc, argv)) return exit_ok;
+  files.validate(options.out);
+
+  if (files.wants_spec_printed()) {
+    print_result(files.inferred_spec([&] { return Session(options.device); }));
+    return exit_ok;
+  }
+  if (files.empty()) return run_suite({.define = bench::add_builtin_benchmarks}, options);
+  const auto load = [&] { return files.load([] { return run_context().session(); }); };
+  const auto first_valid = [](const Workload& workload, const DeviceInfo&) {
+    return Candidate{workload.space().first()};
+  };
+  return run_suite(spec_suite(load, first_valid), options);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clgauge/core/work.hpp"
+#include "clgauge/results/json.hpp"
+
+namespace clgauge {
+
+/// One execution of a benchmark's function.
+struct Repetition {
+  std::size_t process = 0;
+  /// A loop that Google Benchmark timed has no samples: `median` is its real time, `host_median` its CPU
+  /// time.
+  Measurement measurement{};
+  /// Why the benchmark does not apply to this device.
+  std::optional<std::string> skipped{};
+  /// The failure is the input's, not the kernel's or the device's.
+  bool bad_input = false;
+  std::int64_t iterations = 0;
+  std::int64_t threads = 1;
+  std::map<std::string, double> counters{};
+  std::string label{};
+  Extent local{};
+  Settings parameters{};
+
+  bool has_time() const { return measurement.ok() && !skipped; }
+};
+
+/// The counters that `work` gives at that time for one launch.
+std::map<std::string, double> rate_counters(const Work& work, Nanoseconds time);
+
+struct BenchmarkResult {
+  std::string name;
+  std::size_t family_index = 0;
+  std::size_t index_in_family = 0;
+  std::vector<Repetition> repetitions;
+
+  /// Without Google Benchmark's "/manual_time".
+  std::string short_name() const;
+  /// The first failure if there is one; otherwise the median over the repetitions, with an interval that
+  /// covers their disagreement, and without samples.
+  Repetition overall() const;
+};
+
+struct RunReport {
+  /// The text of Google Benchmark's "context" object.
+  std::string context = "{}";
+  DeviceInfo device;
+  bool cold_cache = false;
+  bool interrupted = false;
+  std::vector<BenchmarkResult> benchmarks;
+};
+
+void to_json(Json& json, const BenchmarkResult& result);
+void from_json(const Json& json, BenchmarkResult& result);
+
+}  // namespace clgauge

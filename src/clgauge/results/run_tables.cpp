@@ -1,0 +1,223 @@
+#include "clgauge/results/run_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "clgauge/core/table.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/core/units.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr auto left_aligned = Table::Align::left;
+
+/// A benchmark, with its name cut before the last slash: "sweep/saxpy" and "local:64".
+struct Line {
+  explicit Line(const BenchmarkResult& result) : name(result.short_name()), overall(result.overall()) {
+    const auto slash = name.rfind('/');
+    if (slash == std::string::npos) return;
+    series = name.substr(0, slash);
+    point = name.substr(slash + 1);
+  }
+
+  std::string name;
+  std::string series;
+  std::string point;
+  Repetition overall;
+};
+
+/// Lists under keys, in the order in which the keys first came.
+template <class Item>
+class Groups : public std::vector<std::pair<std::string, std::vector<Item>>> {
+ public:
+  void add(const std::string& key, Item item) {
+    const auto [entry, is_new] = positions_.try_emplace(key, this->size());
+    if (is_new) this->push_back({key, {}});
+    (*this)[entry->second].second.push_back(std::move(item));
+  }
+
+ private:
+  std::map<std::string, std::size_t> positions_;
+};
+
+std::string state_word(const Repetition& row) {
+  return row.skipped ? "skipped" : to_string(row.measurement.status);
+}
+std::string verified_word(const Repetition& row) { return row.measurement.verified ? "yes" : "no"; }
+
+std::string rates_of(const Repetition& row) {
+  constexpr std::array<std::pair<const char*, const char*>, 4> units{{{"flops_per_second", "FLOP/s"},
+                                                                      {"ops_per_second", "OP/s"},
+                                                                      {"bytes_per_second", "B/s"},
+                                                                      {"items_per_second", "/s"}}};
+  std::vector<std::string> rates;
+  for (const auto& [counter, unit] : units) {
+    if (row.counters.contains(counter)) rates.push_back(format_rate(row.counters.at(counter), unit));
+  }
+  return fmt::format("{}", fmt::join(rates, ", "));
+}
+
+std::string remarks_on(const Repetition& row) {
+  auto remarks = to_string(row.parameters) + ' ' + row.label;
+  for (const auto& [name, value] : row.counters) {
+    const auto stem = name.substr(0, name.find("_per_second"));
+    const bool has_column =
+        stem != name && (stem == "flops" || stem == "ops" || stem == "bytes" || stem == "items");
+    if (!has_column) remarks += fmt::format(" {}={:.4g}", name, value);
+  }
+  return fmt::format("{}", fmt::join(split(remarks, " "), " "));
+}
+
+std::string plain_table(const std::vector<Line>& lines) {
+  Table table({{"benchmark", left_aligned},
+               {"time"},
+               {""},
+               {"min"},
+               {"spread"},
+               {"host"},
+               {"rate"},
+               {"local"},
+               {"verified"},
+               {"", left_aligned}});
+  for (const auto& line : lines) {
+    const auto& row = line.overall;
+    const auto& time = row.measurement;
+    if (!row.has_time()) {
+      table.add_row({line.name, state_word(row)});
+      continue;
+    }
+    const bool sampled = time.high > time.low;
+    table.add_row({line.name, format_time(time.median), format_uncertainty(time),
+                   sampled ? format_time(time.minimum) : "",
+                   sampled ? fmt::format("{:.1f}%", 100 * time.spread) : "", format_time(time.host_median),
+                   rates_of(row), to_string(row.local), verified_word(row), remarks_on(row)});
+  }
+  return table.render();
+}
+
+std::string sweep_table(const std::string& series, const std::vector<Line>& lines) {
+  const auto time_of = [](const Line& line) {
+    return line.overall.has_time() ? line.overall.measurement.median : Nanoseconds::max();
+  };
+  const auto& fastest = *std::ranges::min_element(lines, {}, time_of);
+  const auto driver = std::ranges::find(lines, "local:driver", &Line::point);
+  const bool has_driver = driver != lines.end() && driver->overall.has_time();
+  Table table(
+      {{series, left_aligned}, {"time"}, {""}, {"rate"}, {"vs driver"}, {"verified"}, {"", left_aligned}});
+  for (const auto& line : lines) {
+    const auto& row = line.overall;
+    const auto name =
+        line.point + (line.point == "local:heuristic" && row.has_time() ? " = " + to_string(row.local) : "");
+    if (!row.has_time()) {
+      table.add_row({name, state_word(row)});
+      continue;
+    }
+    const bool tied = row.measurement.low <= fastest.overall.measurement.high;
+    table.add_row({name, format_time(time_of(line)), format_uncertainty(row.measurement), rates_of(row),
+                   has_driver ? fmt::format("{:.2f}x", time_of(*driver) / time_of(line)) : "",
+                   verified_word(row),
+                   &line == &fastest ? "fastest"
+                   : tied            ? "tied"
+                                     : ""});
+  }
+  return table.render();
+}
+
+std::string bandwidth_matrix(const std::string& family, const std::vector<Line>& lines) {
+  constexpr double rough = 0.05;
+  std::vector<Table::Column> columns{{family + ", GB/s", left_aligned}};
+  std::map<std::string, std::size_t> column_of;
+  Groups<Line> rows;
+  for (const auto& line : lines) {
+    if (column_of.try_emplace(line.point, columns.size()).second)
+      columns.push_back({line.point.substr(line.point.find(':') + 1)});
+    rows.add(line.series.substr(family.size() + 1), line);
+  }
+  Table table(columns);
+  bool any_rough = false;
+  for (const auto& [name, points] : rows) {
+    std::vector<std::string> cells(columns.size());
+    cells.front() = name;
+    for (const auto& line : points) {
+      const auto& row = line.overall;
+      const bool is_rough = row.measurement.uncertainty() > rough;
+      any_rough = any_rough || is_rough;
+      cells[column_of[line.point]] =
+          row.has_time() ? (is_rough ? "~" : "") + format_digits(row.counters.at("bytes_per_second") / 1e9)
+                         : state_word(row);
+    }
+    table.add_row(std::move(cells));
+  }
+  return table.render() +
+         fmt::format("Each figure is verified, and within ±5%{}.\n", any_rough ? " unless marked ~" : "");
+}
+
+bool suits_a_matrix(const Line& line) {
+  const auto& row = line.overall;
+  return line.point.starts_with("size:") && line.series.find('/') != std::string::npos &&
+         (!row.has_time() || (row.measurement.verified && row.counters.size() == 1 &&
+                              row.counters.contains("bytes_per_second")));
+}
+
+}  // namespace
+
+std::string format_uncertainty(const Measurement& measurement) {
+  return measurement.high > measurement.low || measurement.samples.size() > 1
+             ? fmt::format("±{:.1f}%", 100 * measurement.uncertainty())
+             : "";
+}
+
+std::string run_as_tables(const RunReport& report) {
+  std::vector<Line> plain;
+  Groups<Line> matrices;
+  Groups<Line> sweeps;
+  for (const auto& result : report.benchmarks) {
+    const Line line(result);
+    if (line.point.starts_with("local:")) {
+      sweeps.add(line.series, line);
+    } else if (suits_a_matrix(line)) {
+      matrices.add(line.series.substr(0, line.series.find('/')), line);
+    } else {
+      plain.push_back(line);
+    }
+  }
+  std::vector<std::string> tables;
+  constexpr std::size_t fewest_in_a_matrix = 6;
+  for (const auto& [family, lines] : matrices) {
+    if (lines.size() >= fewest_in_a_matrix) {
+      tables.push_back(bandwidth_matrix(family, lines));
+    } else {
+      plain.insert(plain.end(), lines.begin(), lines.end());
+    }
+  }
+  for (const auto& [series, lines] : sweeps) tables.push_back(sweep_table(series, lines));
+  if (!plain.empty()) tables.insert(tables.begin(), plain_table(plain));
+  return fmt::format("{}", fmt::join(tables, "\n"));
+}
+
+std::vector<std::string> run_notices(const RunReport& report) {
+  Groups<std::string> warnings;
+  Groups<std::string> skips;
+  Groups<std::string> errors;
+  for (const auto& result : report.benchmarks) {
+    const auto row = result.overall();
+    const auto name = printable(result.short_name());
+    for (const auto& warning : row.measurement.warnings) warnings.add(warning, name);
+    if (row.skipped) skips.add(*row.skipped, name);
+    if (!row.measurement.ok()) errors.add(state_word(row) + ": " + row.measurement.message, name);
+  }
+  std::vector<std::string> notices;
+  for (const auto& [kind, groups] :
+       {std::pair("skipped", &skips), std::pair("warning", &warnings), std::pair("error", &errors)}) {
+    for (const auto& [cause, names] : *groups) {
+      const auto others = names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
+      notices.push_back(fmt::format("{}: {}{}: {}", kind, names.front(), others, cause));
+    }
+  }
+  return notices;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "clgauge/core/activity.hpp"
+
+// What a worker gets from its parent.
+
+namespace clgauge {
+
+/// "ROLE PARENT_PID"
+inline constexpr const char* worker_variable = "CLGAUGE_WORKER";
+/// High, to stay clear of those that a shell hands to the program.
+inline constexpr int worker_channel_descriptor = 200;
+inline constexpr int worker_board_descriptor = 201;
+
+std::shared_ptr<ActivityBoard> map_board(int descriptor);
+
+}  // namespace clgauge

@@ -1,0 +1,44 @@
+#include "clgauge/worker/parent.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/core/text.hpp"
+#include "clgauge/worker/failure.hpp"
+#include "clgauge/worker/inheritance.hpp"
+
+namespace clgauge {
+
+void serve_as_worker(std::string_view role, const std::function<void(Channel&)>& serve) {
+  const char* const variable = std::getenv(worker_variable);
+  const auto words = split(variable != nullptr ? variable : "", " ");
+  if (words.size() != 2 || words.front() != role) return;
+
+  // The kernel kills us when the parent goes, even by SIGKILL, and even while we are stuck in a launch.
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (std::to_string(::getppid()) != words.back()) std::_Exit(EXIT_FAILURE);
+  ::unsetenv(worker_variable);
+  const rlimit no_core_files{0, 0};
+  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  // A driver starts a linker, which must not keep the channel open.
+  ::fcntl(worker_channel_descriptor, F_SETFD, FD_CLOEXEC);
+
+  Channel channel{Descriptor(worker_channel_descriptor)};
+  const auto board = map_board(Descriptor(worker_board_descriptor).number());
+  show_activity_on(*board);
+  try {
+    serve(channel);
+  } catch (const std::exception& error) {
+    const auto [status, message] = failure_of(error);
+    channel.send({{"failure", status}, {"message", message}});
+  }
+  std::exit(EXIT_SUCCESS);
+}
+
+}  // namespace clgauge

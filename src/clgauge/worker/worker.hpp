@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "clgauge/core/activity.hpp"
+#include "clgauge/worker/channel.hpp"
+#include "clgauge/worker/process.hpp"
+
+namespace clgauge {
+
+struct Deadlines {
+  Seconds launch{10};
+  Seconds build{120};
+  /// For anything else, while an answer is due. A user's own benchmark may take as long as it likes.
+  Seconds host_work = Seconds::max();
+};
+
+/// A second copy of this program, which serve_as_worker() takes over. It ends with this object.
+class Worker {
+ public:
+  Worker(std::string_view role, Deadlines deadlines, bool silent);
+
+  void send(const Json& message) { channel_.send(message); }
+
+  struct News {
+    Worker* from = nullptr;
+    /// A message, unless the worker is lost.
+    std::shared_ptr<const Json> message{};
+    /// `crashed` or `timeout`, with the cause. The process is gone.
+    std::optional<Measurement> loss{};
+  };
+
+  /// Waits for news of any of them; nothing if a moment passes without. Throws Interrupted after Ctrl-C,
+  /// and throws again what a worker threw.
+  static std::optional<News> poll(std::span<Worker* const> workers);
+  News wait();
+
+  /// Lets the process end by itself, so that the driver can clean up.
+  void dismiss();
+
+ private:
+  std::optional<News> take_message();
+  std::optional<News> check_deadline(Seconds waited);
+  News lose(Status status, std::string cause);
+
+  Deadlines deadlines_;
+  Channel channel_;
+  std::shared_ptr<const ActivityBoard> board_;
+  std::optional<Process> process_;
+  std::uint64_t seen_changes_ = 0;
+  Seconds unchanged_for_{};
+};
+
+}  // namespace clgauge
