@@ -76,9 +76,9 @@ void host_transfer(Fixture& fixture, State& state, std::size_t count, HostMemory
   const HostBlock host(session, count, kind);
   const auto run = [&]() -> Commands {
     if (kind == HostMemory::mapped) return copy_through_map(session, buffer, host.values(), to_device);
-    const auto event = to_device ? buffer.write_async(host.values()) : buffer.read_async(host.values());
-    // A driver stages pageable memory before the event starts, so only the host's clock sees all of it.
-    return kind == HostMemory::pinned ? Commands(event) : Commands();
+    to_device ? buffer.write_async(host.values()) : buffer.read_async(host.values());
+    // By the host's clock: a driver stages pageable memory, and inlines small copies, outside the event.
+    return {};
   };
   // A driver may keep a mapped copy until a kernel changes the buffer, and would then move nothing.
   const auto touch = fixture.kernel(embedded("noise.cl"), "fill_noise").args(buffer, 2U).over(1);

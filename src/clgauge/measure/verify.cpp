@@ -35,11 +35,31 @@ bool is_close(T actual, T expected, double rtol, double atol) {
                                                 static_cast<Unsigned>(std::min(actual, expected)));
     return static_cast<double>(distance) <= atol;
   } else {
-    const auto got = static_cast<double>(actual);
-    const auto wanted = static_cast<double>(expected);
-    // An infinite expectation makes the right side NaN, so that only the same infinity passes.
-    return got == wanted || std::abs(got - wanted) - rtol * std::abs(wanted) <= atol;
+    using Real = std::conditional_t<std::is_same_v<T, float>, float, double>;
+    const auto got = static_cast<Real>(actual);
+    const auto wanted = static_cast<Real>(expected);
+    // An infinite expectation makes the excess NaN, so that only the same infinity passes.
+    const auto excess = std::abs(got - wanted) - static_cast<Real>(rtol) * std::abs(wanted);
+    return (got == wanted) | (excess <= static_cast<Real>(atol));
   }
+}
+
+/// How many values at the start are known to pass. Whole blocks without a branch, which the compiler
+/// vectorises: a tuner spends more time here than in a fast kernel.
+template <class T>
+std::size_t count_passing_blocks(std::span<const std::byte> actual, std::span<const std::byte> expected,
+                                 double rtol, double atol) {
+  constexpr std::size_t block = 256;
+  std::size_t done = 0;
+  for (; done + block <= actual.size() / sizeof(T); done += block) {
+    unsigned passed = 0;
+    for (std::size_t i = 0; i < block; ++i) {
+      passed +=
+          is_close(load_scalar<T>(actual, done + i), load_scalar<T>(expected, done + i), rtol, atol) ? 1 : 0;
+    }
+    if (passed != block) break;
+  }
+  return done;
 }
 
 template <class T>
@@ -68,7 +88,7 @@ Check compare_elements(std::span<const std::byte> actual, std::span<const std::b
     const auto count = actual.size() / sizeof(T);
     std::size_t wrong = 0;
     std::size_t first_wrong = 0;
-    for (std::size_t i = 0; i < count; ++i) {
+    for (auto i = count_passing_blocks<T>(actual, expected, rtol, atol); i < count; ++i) {
       if (is_close(load_scalar<T>(actual, i), load_scalar<T>(expected, i), rtol, atol)) continue;
       const bool is_filler_lane = i % lanes >= type.lanes;
       if (!is_filler_lane && wrong++ == 0) first_wrong = i;

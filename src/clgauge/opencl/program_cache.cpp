@@ -6,6 +6,7 @@
 
 #include "clgauge/core/activity.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/opencl/quirks.hpp"
 
 namespace clgauge {
 namespace {
@@ -41,7 +42,8 @@ cl::Program ProgramCache::program(const Compilation& compilation, const std::fil
     throw BuildError(
         fmt::format("{}: does not build{} ({}). Mend what the compiler says:", file.string(),
                     compilation.options.empty() ? "" : " with " + compilation.options, error_name(code)),
-        trim(checked([&] { return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_); })));
+        with_real_places(trim(checked([&] { return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_); })),
+                         compilation.text));
   }
   return programs_[compilation] = std::move(program);
 }

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/text.hpp"
+#include "clgauge/opencl/quirks.hpp"
 #include "clgauge/worker/failure.hpp"
 #include "clgauge/worker/inheritance.hpp"
 
@@ -26,6 +27,7 @@ void serve_as_worker(std::string_view role, const std::function<void(Channel&)>&
   ::unsetenv(worker_variable);
   const rlimit no_core_files{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_files);
+  steady_cpu_driver_threads();
   // A driver starts a linker, which must not keep the channel open.
   ::fcntl(worker_channel_descriptor, F_SETFD, FD_CLOEXEC);
 

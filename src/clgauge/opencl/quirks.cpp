@@ -1,0 +1,44 @@
+#include "clgauge/opencl/quirks.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iomanip>
+#include <sstream>
+
+namespace clgauge {
+namespace {
+
+std::string real_place(const std::string& compiled_text, std::size_t compiled_line) {
+  std::istringstream lines(compiled_text);
+  std::string file;
+  std::size_t number = 1;
+  for (std::string line; compiled_line-- > 1 && std::getline(lines, line);) {
+    ++number;
+    if (line.starts_with("#line ")) std::istringstream(line.substr(6)) >> number >> std::quoted(file);
+  }
+  return file + ':' + std::to_string(number);
+}
+
+}  // namespace
+
+std::string with_real_places(std::string log, const std::string& compiled_text) {
+  constexpr std::string_view nameless = "<kernel>:";
+  for (auto at = log.find(nameless); at != std::string::npos; at = log.find(nameless, at + 1)) {
+    char* end = nullptr;
+    const auto line = std::strtoul(&log[at + nameless.size()], &end, 10);
+    if (line > 1) log.replace(at, static_cast<std::size_t>(end - &log[at]), real_place(compiled_text, line));
+  }
+  return log;
+}
+
+void steady_cpu_driver_threads() {
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+      CPU_COUNT(&allowed) == ::sysconf(_SC_NPROCESSORS_ONLN)) {
+    ::setenv("POCL_AFFINITY", "1", 0);
+  }
+}
+
+}  // namespace clgauge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace clgauge {
+
+/// NVIDIA's build log ignores #line, and counts the lines of the pasted text as "<kernel>:19". This puts the
+/// file and line of the user's source in their place.
+std::string with_real_places(std::string log, const std::string& compiled_text);
+
+/// Linux often leaves two of PoCL's threads on one core for seconds, which doubles a kernel's time at random.
+/// This pins them, unless the user has set POCL_AFFINITY or confined the process. Call it before any OpenCL.
+void steady_cpu_driver_threads();
+
+}  // namespace clgauge
