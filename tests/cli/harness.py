@@ -90,7 +90,7 @@ def measure(*words, program=CLGAUGE, **keywords):
     return Report(run(program, *QUICK, "--benchmark_format=json", *words, **keywords).stdout)
 
 
-def write_spec(folder, source, **keys):
+def write_spec(folder, source, /, **keys):
     """A spec for kernel `k` in `source`, with whatever `keys` add or replace."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "k.cl").write_text(source)

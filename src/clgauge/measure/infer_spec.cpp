@@ -8,8 +8,10 @@
 #include <set>
 
 #include "clgauge/core/text.hpp"
+#include "clgauge/expr/lexer.hpp"
 #include "clgauge/opencl/program_cache.hpp"
 #include "clgauge/results/json.hpp"
+#include "clgauge/spec/variables.hpp"
 #include "clgauge/spec/workload.hpp"
 
 namespace clgauge {
@@ -98,8 +100,14 @@ class Inference {
       if (equals == std::string::npos)
         throw InputError("--set " + assignment + ": there is no '='. Write NAME=VALUE.");
       const auto name = trim(assignment.substr(0, equals));
-      spec_[macros.contains(name) ? "parameters" : "sizes"][name] =
-          assigned_values(assignment.substr(equals + 1), macros.contains(name));
+      const auto values = assigned_values(assignment.substr(equals + 1), macros.contains(name));
+      if (macros.contains(name)) {
+        spec_["parameters"][name] = values;
+      } else if (expr::is_name(name) && std::ranges::count(launch_names(), name) == 0) {
+        spec_["sizes"][name] = values;
+      } else {
+        unnameable_[name] = values;
+      }
     }
   }
 
@@ -143,15 +151,15 @@ class Inference {
                        parameter.type_name),
            "Write a spec, which states each argument's type.");
     }
-    const bool given = spec_["sizes"].contains(name);
+    const auto given = spec_["sizes"].contains(name) ? Json(name) : unnameable_.value(name, Json());
     Json argument{{"name", name}, {"type", to_string(*parameter.type)}};
     if (parameter.kind == Argument::Kind::buffer) {
-      argument["count"] = number_or_text(given ? name : product_of(hints_.global));
+      argument["count"] = given.is_null() ? number_or_text(product_of(hints_.global)) : given;
       argument["access"] = parameter.writable ? "inout" : "in";
     } else if (parameter.kind == Argument::Kind::local_memory) {
-      argument["local"] = given ? name : "local_size";
-    } else if (given || is_floating(parameter.type->scalar)) {
-      argument["value"] = given ? Json(name) : Json(1.0);
+      argument["local"] = given.is_null() ? Json("local_size") : given;
+    } else if (!given.is_null() || is_floating(parameter.type->scalar)) {
+      argument["value"] = given.is_null() ? Json(1.0) : given;
     } else {
       // An integer is likely a bound, and a wrong guess would run past a buffer.
       fail(fmt::format("argument '{}' has no value", name),
@@ -166,7 +174,9 @@ class Inference {
       mentions += assignment.substr(assignment.find('=')) + ' ';
     std::vector<std::string> arguments;
     for (const auto& parameter : signature.parameters) arguments.push_back(parameter->name);
-    for (const auto& size : spec_.at("sizes").items()) {
+    auto assigned = unnameable_;
+    assigned.update(spec_.at("sizes"));
+    for (const auto& size : assigned.items()) {
       if (std::ranges::count(arguments, size.key()) + std::ranges::count(tokens_of(mentions), size.key()) > 0)
         continue;
       fail(fmt::format("--set {} names no argument of {}, and no macro in the source", size.key(),
@@ -178,6 +188,8 @@ class Inference {
   const std::filesystem::path& file_;
   const KernelHints& hints_;
   Json spec_;
+  /// Values for arguments called "in" or "groups", which no expression may name.
+  Json unnameable_ = Json::object();
 };
 
 }  // namespace

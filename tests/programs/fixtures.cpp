@@ -1,0 +1,81 @@
+// A user's benchmark program, with every way for a benchmark to go.
+
+#include <clgauge/clgauge.hpp>
+#include <cmath>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+namespace {
+
+using benchmark::State;
+using clgauge::Fixture;
+
+clgauge::Launch fill_with_two(Fixture& fixture, const clgauge::Buffer<float>& buffer) {
+  const auto source =
+      clgauge::Source::from_text("kernel void k(global float* v) { v[get_global_id(0)] = 2; }");
+  return fixture.kernel(source, "k").args(clgauge::out(buffer)).over(buffer.size());
+}
+
+void expect_all(Fixture& fixture, State& state, float value, clgauge::LocalSize local = {}) {
+  const auto buffer = fixture.buffer<float>(192);
+  fixture.measure(state, fill_with_two(fixture, buffer).local(local), {.bytes = 768},
+                  clgauge::expect(buffer, std::vector(192, value)));
+}
+
+void good(Fixture& fixture, State& state) { expect_all(fixture, state, 2); }
+
+void with_counters(Fixture& fixture, State& state) {
+  good(fixture, state);
+  state.SetItemsProcessed(state.iterations() * 192);
+  state.counters["plain"] = 5;
+  state.counters["nan"] = NAN;
+  state.counters["name"] = 1;
+  state.SetLabel("tab\t\"quote\" \xFF");
+}
+
+void own_loop(Fixture& fixture, State& state) {
+  const auto launch = fill_with_two(fixture, fixture.buffer<float>(192));
+  for ([[maybe_unused]] auto iteration : state) {
+    state.SetIterationTime(clgauge::Seconds(clgauge::event_times(launch.enqueue()).duration()).count());
+  }
+}
+
+void fails_the_second_time(Fixture& fixture, State& state) {
+  static int calls = 0;
+  expect_all(fixture, state, ++calls == 2 ? 3 : 2);
+}
+
+void waits_for_ctrl_c(Fixture& /*fixture*/, State& /*state*/) {
+  std::ofstream(std::getenv("WAITING_FILE")) << "waiting";
+  std::this_thread::sleep_for(std::chrono::minutes(5));
+}
+
+void host_only(State& state) {
+  for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(std::sqrt(state.range(0)));
+}
+
+const bool registered = [] {
+  using clgauge::add_benchmark;
+  add_benchmark("good", good);
+  add_benchmark("counters", with_counters);
+  add_benchmark("loop", own_loop)->Iterations(5);
+  add_benchmark("aggregates", good)->Repetitions(3)->ReportAggregatesOnly();
+  add_benchmark("flaky", fails_the_second_time);
+  add_benchmark("bad/wrong", [](Fixture& fixture, State& state) { expect_all(fixture, state, 3); });
+  add_benchmark("bad/throws", [](Fixture&, State&) { throw std::runtime_error("out of luck"); });
+  add_benchmark("bad/crashes", [](Fixture&, State&) { std::raise(SIGKILL); });
+  add_benchmark("bad/gives_up", [](Fixture&, State& state) { state.SkipWithError("no data"); });
+  add_benchmark("bad/skips", [](Fixture&, State&) { throw clgauge::Skipped("not today"); });
+  add_benchmark("bad/then_(good)+", good);
+  add_benchmark("missing", [](Fixture& fixture, State&) { fixture.kernel("absent.cl", "k"); });
+  add_benchmark("waits", waits_for_ctrl_c);
+  clgauge::add_sweep(
+      "sweep", {16, 96, 64, 100},
+      [](Fixture& fixture, State& state, clgauge::LocalSize local) { expect_all(fixture, state, 2, local); });
+  benchmark::RegisterBenchmark("host", host_only)->Arg(2);
+  return true;
+}();
+
+}  // namespace
