@@ -16,7 +16,7 @@ include(cmake/FindLibraries.cmake)
 include(cmake/Targets.cmake)
 
 # A folder may use only those before it.
-set(library_folders core stats expr opencl spec results measure worker fixture)
+set(library_folders core stats expr opencl spec results measure worker fixture tune)
 
 add_library(clgauge_interface INTERFACE)
 target_compile_features(clgauge_interface INTERFACE cxx_std_20)

@@ -5,11 +5,13 @@ include(CMakePackageConfigHelpers)
 set(public_headers
   clgauge.hpp
   core/device_info.hpp core/element_type.hpp core/error.hpp core/extent.hpp core/local_size.hpp
-  core/measurement.hpp core/random.hpp core/source.hpp core/version.hpp core/work.hpp
+  core/measurement.hpp core/random.hpp core/settings.hpp core/source.hpp core/version.hpp core/work.hpp
   opencl/argument.hpp opencl/buffer.hpp opencl/cl.hpp opencl/device.hpp opencl/errors.hpp opencl/event.hpp
   opencl/grid.hpp opencl/kernel.hpp opencl/session.hpp
   measure/measure.hpp measure/trial.hpp measure/verify.hpp
-  fixture/fixture.hpp)
+  results/tuning.hpp
+  fixture/fixture.hpp
+  tune/database.hpp tune/tune.hpp)
 foreach(header IN LISTS public_headers)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES src/clgauge/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clgauge/${folder})

@@ -8,7 +8,9 @@ namespace clgauge {
 // Each takes the words from the subcommand's name on, and returns the exit status.
 
 int devices_command(int argc, char** argv);
+int export_command(int argc, char** argv);
 int run_command(int argc, char** argv);
+int tune_command(int argc, char** argv);
 
 struct Subcommand {
   std::string_view name;
@@ -18,6 +20,8 @@ struct Subcommand {
 
 inline constexpr std::array subcommands{
     Subcommand{"run", "Benchmark the device, or your kernels (the default)", run_command},
+    Subcommand{"tune", "Find a kernel's fastest work-group size and parameters", tune_command},
+    Subcommand{"export", "Turn the result of tune into a C header or CSV", export_command},
     Subcommand{"devices", "List the OpenCL devices and their limits", devices_command}};
 
 }  // namespace clgauge

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "clgauge/cli/commands.hpp"
+#include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
 
 namespace clgauge {
@@ -72,9 +73,7 @@ KernelFiles::KernelFiles(CLI::App& app) {
 void KernelFiles::validate(const std::filesystem::path& out) const {
   for (const auto& file : files_) {
     refuse_mistyped_subcommand(file);
-    if (std::error_code ignored; std::filesystem::equivalent(file, out, ignored)) {
-      throw InputError(fmt::format("--out {} would overwrite an input. Choose another name.", out.string()));
-    }
+    require_not_an_input(out, file);
   }
   const bool has_hints = !hints_.global.empty() || !hints_.local.empty() || hints_.pad ||
                          !hints_.kernel.empty() || !hints_.options.empty();

@@ -7,10 +7,13 @@
 #include "bench/builtin.hpp"
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/kernel_files.hpp"
+#include "clgauge/core/files.hpp"
 #include "clgauge/core/terminal.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/fixture/run_context.hpp"
 #include "clgauge/fixture/spec_suite.hpp"
+#include "clgauge/results/tune_file.hpp"
+#include "clgauge/tune/lookup.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {
@@ -35,8 +38,14 @@ int run_command(int argc, char** argv) {
   RunOptions options;
   add_run_flags(app, options);
   KernelFiles files(app);
+  std::string tuned;
+  app.add_option("--tuned", tuned, "Run each kernel as this file of clgauge tune says is best")
+      ->type_name("FILE");
   if (!parse_flags(app, argc, argv)) return exit_ok;
   files.validate(options.out);
+  if (!tuned.empty() && files.empty())
+    throw InputError("--tuned has nothing to apply to. Give a spec or a .cl file.");
+  require_not_an_input(options.out, tuned);
 
   if (files.wants_spec_printed()) {
     print_result(files.inferred_spec([&] { return Session(options.device); }));
@@ -44,10 +53,17 @@ int run_command(int argc, char** argv) {
   }
   if (files.empty()) return run_suite({.define = bench::add_builtin_benchmarks}, options);
   const auto load = [&] { return files.load([] { return run_context().session(); }); };
-  const auto first_valid = [](const Workload& workload, const DeviceInfo&) {
-    return Candidate{workload.space().first()};
+  if (tuned.empty()) {
+    const auto first_valid = [](const Workload& workload, const Session&) {
+      return ChosenCandidate{{workload.space().first()}};
+    };
+    return run_suite(spec_suite(load, first_valid), options);
+  }
+  const auto as_tuned = [tunings = read_tune_file(tuned)](const Workload& workload, const Session& session) {
+    auto [candidate, warning] = tuned_candidate(tunings, workload, session);
+    return ChosenCandidate{std::move(candidate), std::move(warning)};
   };
-  return run_suite(spec_suite(load, first_valid), options);
+  return run_suite(spec_suite(load, as_tuned), options);
 }
 
 }  // namespace clgauge

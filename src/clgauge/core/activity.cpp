@@ -15,6 +15,10 @@ Activity switch_activity(Activity activity) {
 
 void show_activity_on(ActivityBoard& board) { current_board = &board; }
 
+void show_subject(int subject) { current_board->subject = subject; }
+
+int shown_subject() { return current_board->subject; }
+
 ActivityScope::ActivityScope(Activity activity) : outer_(switch_activity(activity)) {}
 ActivityScope::~ActivityScope() { switch_activity(outer_); }
 

@@ -13,10 +13,15 @@ struct ActivityBoard {
   std::atomic<Activity> activity{Activity::host_work};
   /// Tells one launch from the next.
   std::atomic<std::uint64_t> changes{0};
+  /// What the work is for, in numbers that the worker and its parent agree on: whom to blame for a crash.
+  std::atomic<int> subject{0};
 };
 
 /// From now on, this process shows its activity on `board`.
 void show_activity_on(ActivityBoard& board);
+
+void show_subject(int subject);
+int shown_subject();
 
 class ActivityScope {
  public:

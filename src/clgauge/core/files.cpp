@@ -20,12 +20,6 @@ namespace {
       path.string(), cause));
 }
 
-// Renaming over /dev/null or a pipe would replace it.
-bool is_stream(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
-}
-
 // A link keeps pointing at the new content.
 fs::path link_target(const fs::path& path) {
   std::error_code error;
@@ -68,6 +62,17 @@ std::string read_text(const fs::path& path, std::size_t max_bytes) {
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+void require_not_an_input(const fs::path& out, const fs::path& input) {
+  if (std::error_code ignored; fs::equivalent(out, input, ignored)) {
+    throw InputError(fmt::format("--out {} would overwrite an input. Choose another name.", out.string()));
+  }
 }
 
 void require_writable(const fs::path& path) {

@@ -16,6 +16,12 @@ std::string read_text(const std::filesystem::path& path, std::size_t max_bytes);
 /// Throws InputError if write_file() would fail for a reason that can be known beforehand.
 void require_writable(const std::filesystem::path& path);
 
+/// Throws InputError if both name one file.
+void require_not_an_input(const std::filesystem::path& out, const std::filesystem::path& input);
+
+/// A pipe or a device, which cannot be replaced or read back.
+bool is_stream(const std::filesystem::path& path);
+
 /// Replaces the file in one step, so that a failure leaves the old one whole.
 void write_file(const std::filesystem::path& path, std::string_view content);
 

@@ -3,6 +3,17 @@
 #include <fmt/format.h>
 
 namespace clgauge {
+namespace {
+
+std::string join_settings(const Settings& settings, std::string_view prefix) {
+  std::string text;
+  for (const auto& [name, value] : settings) {
+    text += fmt::format("{}{}{}={}", text.empty() ? "" : " ", prefix, name, to_string(value));
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string to_string(const Setting& setting) {
   auto text = std::visit([](const auto& value) { return fmt::format("{}", value); }, setting);
@@ -10,11 +21,15 @@ std::string to_string(const Setting& setting) {
   return std::holds_alternative<double>(setting) && reads_as_integer ? text + ".0" : text;
 }
 
-std::string to_string(const Settings& settings) {
-  std::string text;
-  for (const auto& [name, value] : settings)
-    text += (text.empty() ? "" : " ") + name + '=' + to_string(value);
-  return text;
+std::string to_string(const Settings& settings) { return join_settings(settings, ""); }
+
+std::string build_options(const Settings& parameters) { return join_settings(parameters, "-D"); }
+
+const Setting* find_setting(const Settings& settings, const std::string& name) {
+  for (const auto& setting : settings) {
+    if (setting.first == name) return &setting.second;
+  }
+  return nullptr;
 }
 
 }  // namespace clgauge

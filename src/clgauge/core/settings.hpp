@@ -18,5 +18,10 @@ using Settings = std::vector<std::pair<std::string, Setting>>;
 std::string to_string(const Setting& setting);
 /// "TILE=16 ROWS=4"
 std::string to_string(const Settings& settings);
+/// "-DTILE=16 -DROWS=4"
+std::string build_options(const Settings& parameters);
+
+/// Null if there is none of that name.
+const Setting* find_setting(const Settings& settings, const std::string& name);
 
 }  // namespace clgauge

@@ -81,8 +81,12 @@ RunTimes Sampler::run_once() {
   });
 }
 
-bool Sampler::check() {
+void Sampler::reclaim_memory() const {
   if (trial_.poison) trial_.poison();
+}
+
+bool Sampler::check() {
+  reclaim_memory();
   rehearse();
   if (trial_.verify) check_ = trial_.verify();
   return check_.passed();

@@ -16,12 +16,19 @@ class Sampler {
 
   /// Poisons, runs once and verifies. Comes first, and so absorbs any lazy compilation.
   bool check();
+  /// For a trial that shares its memory: undoes whatever others did to it since check().
+  void reclaim_memory() const;
   void warm_up();
   /// A run that is not kept.
   void rehearse() { run_once(); }
   void sample() { runs_.push_back(run_once()); }
   /// Samples until the options are satisfied.
   void sample_until_settled();
+
+  /// Whether the last sample was so short that what ran before it matters.
+  bool is_short() const {
+    return runs_.empty() || runs_.back().host_duration() < std::chrono::milliseconds(1);
+  }
 
   /// Needs a failed check or a sample.
   Measurement result() const;

@@ -99,13 +99,6 @@ expr::Value to_value(const Setting& setting) {
   return std::visit([](const auto& content) { return expr::Value(content); }, setting);
 }
 
-const Setting* find_setting(const Settings& settings, const std::string& name) {
-  for (const auto& setting : settings) {
-    if (setting.first == name) return &setting.second;
-  }
-  return nullptr;
-}
-
 std::optional<std::int64_t> whole_number(const expr::Value& value) {
   if (value.is_integer()) return value.integer();
   if (!value.is_float()) return std::nullopt;

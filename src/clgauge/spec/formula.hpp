@@ -49,8 +49,6 @@ class Formula {
 Extent evaluate_extent(const std::vector<Formula>& sizes, const Settings& scope);
 
 expr::Value to_value(const Setting& setting);
-/// Null if there is none of that name.
-const Setting* find_setting(const Settings& settings, const std::string& name);
 /// An integer, or a float with no fraction that fits one.
 std::optional<std::int64_t> whole_number(const expr::Value& value);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "clgauge/core/files.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/spec/spec.hpp"
 
 namespace clgauge {
@@ -47,6 +48,15 @@ SearchSpace Workload::space() const {
   return {spec_->parameters_place, std::move(parameters), spec_->constraints, sizes_};
 }
 
+bool Workload::fixes_local() const { return !spec_->candidate.local.empty(); }
+
+bool Workload::expects_every_output() const {
+  return std::ranges::all_of(spec_->arguments, [](const ArgumentSpec& argument) {
+    const auto* const memory = std::get_if<MemoryPlan>(&argument.outline.value);
+    return memory == nullptr || memory->access == Access::in || memory->expect;
+  });
+}
+
 bool Workload::arguments_need_local() const {
   const auto names = launch_names();
   return std::ranges::any_of(spec_->arguments,
@@ -58,9 +68,7 @@ KernelPlan Workload::kernel(const Configuration& configuration, Role role) const
   KernelPlan plan{chosen.compilation, chosen.file, chosen.kernel};
   if (role == Role::reference) return plan;
   auto& options = plan.compilation.options;
-  for (const auto& [parameter, value] : configuration) {
-    options += fmt::format("{}-D{}={}", options.empty() ? "" : " ", parameter, to_string(value));
-  }
+  options = trim(options + ' ' + build_options(configuration));
   return plan;
 }
 

@@ -32,8 +32,12 @@ class Workload {
   const std::filesystem::path& spec_file() const;
   const Settings& sizes() const { return sizes_; }
   SearchSpace space() const;
+  Workload with_sizes(Settings sizes) const { return {spec_, std::move(sizes)}; }
 
   bool has_reference() const;
+  /// Whether each output has an `expect` file.
+  bool expects_every_output() const;
+  bool fixes_local() const;
   /// Whether an argument depends on the local size, which then cannot be left to the driver.
   bool arguments_need_local() const;
   std::optional<double> rtol() const;

@@ -106,7 +106,7 @@ Worker::News Worker::wait() {
 }
 
 void Worker::dismiss() {
-  channel_ = Channel();
+  hang_up();
   process_->stop(time_to_exit);
 }
 

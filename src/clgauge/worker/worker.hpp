@@ -38,7 +38,11 @@ class Worker {
   /// and throws again what a worker threw.
   static std::optional<News> poll(std::span<Worker* const> workers);
   News wait();
+  /// The last that it showed, also after its end.
+  int subject() const { return board_->subject; }
 
+  /// Tells the process that there is no more to do.
+  void hang_up() { channel_ = Channel(); }
   /// Lets the process end by itself, so that the driver can clean up.
   void dismiss();
 

@@ -1,0 +1,152 @@
+#include "clgauge/results/tune_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/version.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t max_tune_file_bytes = 1U << 30U;
+constexpr int max_tune_file_nesting = 16;
+constexpr std::array standard_names{"reference", "expected_files", "first_candidate"};
+
+Json optional_trial_to_json(const std::optional<TuningTrial>& trial) { return trial ? Json(*trial) : Json(); }
+
+std::optional<TuningTrial> optional_trial(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(json.get<TuningTrial>());
+}
+
+Json tuning_to_json(const Tuning& tuning) {
+  return {{"name", tuning.name},
+          {"kernel", tuning.kernel},
+          {"sizes", settings_to_json(tuning.sizes)},
+          {"fingerprint", tuning.fingerprint},
+          {"verified_against", standard_names.at(static_cast<std::size_t>(tuning.standard))},
+          {"space_size", tuning.space_size},
+          {"resumed", tuning.resumed},
+          {"elapsed_s", tuning.elapsed.count()},
+          {"interrupted", tuning.interrupted},
+          {"bytes", tuning.work.bytes},
+          {"flops", tuning.work.flops},
+          {"best", optional_trial_to_json(tuning.best)},
+          {"baseline", optional_trial_to_json(tuning.baseline)},
+          {"heuristic", optional_trial_to_json(tuning.heuristic)},
+          {"best_within_limit", optional_trial_to_json(tuning.best_within_limit)},
+          {"device", tuning.device},
+          {"leaders", tuning.leaders},
+          {"trials", tuning.trials}};
+}
+
+Tuning tuning_from_json(const Json& json) {
+  const auto* const standard =
+      std::ranges::find(standard_names, json.at("verified_against").get<std::string>());
+  if (standard == standard_names.end()) throw InputError("verified_against has an unknown value");
+  return {.name = json.at("name"),
+          .kernel = json.at("kernel"),
+          .sizes = settings_from_json(json.at("sizes")),
+          .device = json.at("device"),
+          .fingerprint = json.at("fingerprint"),
+          .standard = static_cast<Standard>(standard - standard_names.begin()),
+          .space_size = json.at("space_size"),
+          .elapsed = Seconds(json.at("elapsed_s").get<double>()),
+          .interrupted = json.at("interrupted"),
+          .best = optional_trial(json.at("best")),
+          .work = {.bytes = json.at("bytes"), .flops = json.at("flops")},
+          .baseline = optional_trial(json.at("baseline")),
+          .heuristic = optional_trial(json.at("heuristic")),
+          .best_within_limit = optional_trial(json.at("best_within_limit")),
+          .leaders = json.at("leaders"),
+          .trials = json.at("trials"),
+          .resumed = json.at("resumed")};
+}
+
+std::vector<Tuning> tunings_already_in(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto size = std::filesystem::file_size(path, error);
+  if (error || size == 0) return {};
+  try {
+    return read_tune_file(path);
+  } catch (const InputError& refusal) {
+    throw InputError(fmt::format(
+        "{} It is left as it is; to write a new one, remove it or choose another name.", refusal.what()));
+  }
+}
+
+}  // namespace
+
+void to_json(Json& json, const TuningTrial& trial) {
+  json = {{"parameters", settings_to_json(trial.parameters)}, {"local", trial.local}};
+  if (trial.past_stated_limit) json["past_stated_limit"] = true;
+  if (trial.tied) json["tied"] = true;
+  json.update(Json(trial.measurement));
+}
+
+void from_json(const Json& json, TuningTrial& trial) {
+  trial = {settings_from_json(json.at("parameters")), json.at("local").get<Extent>(), json.get<Measurement>(),
+           json.value("past_stated_limit", false), json.value("tied", false)};
+}
+
+std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
+  const auto text = read_text(path, max_tune_file_bytes);
+  std::string place;
+  const auto refuse = [&](std::string_view cause) {
+    // nlohmann's messages start with an identifier in brackets.
+    if (cause.starts_with("[json.")) cause.remove_prefix(cause.find("] ") + 2);
+    return InputError(
+        fmt::format("{}: {}{}. Give a file that clgauge tune wrote.", path.string(), place, cause));
+  };
+  try {
+    const auto json = Json::parse(text, [](int depth, auto, const auto&) {
+      if (depth > max_tune_file_nesting)
+        throw InputError(fmt::format("it nests more than {} deep", max_tune_file_nesting));
+      return true;
+    });
+    if (!json.is_object() || !json.contains("tunings")) throw InputError("it has no \"tunings\"");
+    if (json.at("format_version") != tune_format_version) {
+      throw InputError(fmt::format("its format_version is {}, which needs a later clgauge",
+                                   json.at("format_version").dump()));
+    }
+    std::vector<Tuning> tunings;
+    for (const auto& entry : json.at("tunings").get_ref<const Json::array_t&>()) {
+      place = fmt::format("tunings[{}]: ", tunings.size());
+      tunings.push_back(tuning_from_json(entry));
+    }
+    return tunings;
+  } catch (const std::exception& error) {
+    throw refuse(error.what());
+  }
+}
+
+void require_updatable(const std::filesystem::path& path) {
+  require_writable(path);
+  tunings_already_in(path);
+}
+
+void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings) {
+  for (auto& earlier : tunings_already_in(path)) {
+    const auto replacement = std::ranges::find_if(tunings, [&](const Tuning& tuning) {
+      return tuning.name == earlier.name && tuning.sizes == earlier.sizes &&
+             tuning.device.name == earlier.device.name;
+    });
+    if (replacement == tunings.end()) {
+      tunings.push_back(std::move(earlier));
+    } else if (replacement->interrupted && !earlier.interrupted &&
+               replacement->fingerprint == earlier.fingerprint) {
+      *replacement = std::move(earlier);  // A finished answer is worth more, and the journal has the rest.
+    }
+  }
+  auto entries = Json::array();
+  for (const auto& tuning : tunings) entries.push_back(tuning_to_json(tuning));
+  write_file(path, dump_readable({{"format", "tune"},
+                                  {"format_version", tune_format_version},
+                                  {"version", version()},
+                                  {"tunings", std::move(entries)}}));
+}
+
+}  // namespace clgauge

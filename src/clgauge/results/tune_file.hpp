@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "clgauge/results/json.hpp"
+#include "clgauge/results/tuning.hpp"
+
+namespace clgauge {
+
+inline constexpr int tune_format_version = 1;
+
+void to_json(Json& json, const TuningTrial& trial);
+void from_json(const Json& json, TuningTrial& trial);
+
+/// Throws InputError, with the place, for a file that is missing, damaged or of another kind.
+std::vector<Tuning> read_tune_file(const std::filesystem::path& path);
+
+/// Throws InputError if update_tune_file() could not write there, or would destroy another kind of file.
+void require_updatable(const std::filesystem::path& path);
+/// Puts `tunings` first, and keeps those of other kernels, sizes and devices that the file holds.
+void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings);
+
+}  // namespace clgauge

@@ -1,0 +1,134 @@
+#include "clgauge/results/tune_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "clgauge/core/table.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/core/units.hpp"
+#include "clgauge/results/run_tables.hpp"
+
+namespace clgauge {
+namespace {
+
+bool is_same_candidate(const TuningTrial& trial, const std::optional<TuningTrial>& other) {
+  return other && trial.parameters == other->parameters && trial.local == other->local;
+}
+
+std::string leader_remarks(const Tuning& tuning, const TuningTrial& leader) {
+  std::vector<std::string_view> remarks;
+  if (is_same_candidate(leader, tuning.best)) remarks.emplace_back("best");
+  if (leader.tied) remarks.emplace_back("tied");
+  if (is_same_candidate(leader, tuning.baseline)) remarks.emplace_back("baseline");
+  if (is_same_candidate(leader, tuning.heuristic)) remarks.emplace_back("heuristic");
+  if (leader.past_stated_limit) remarks.emplace_back("past the stated limit");
+  return fmt::format("{}", fmt::join(remarks, ", "));
+}
+
+std::string leaders_table(const Tuning& tuning) {
+  std::vector<Table::Column> columns;
+  for (const auto& parameter : tuning.best->parameters) columns.push_back({parameter.first});
+  columns.insert(columns.end(), {{"local"}, {"time"}, {""}, {"vs best"}, {"", Table::Align::left}});
+  Table table(columns);
+  for (const auto& leader : tuning.leaders) {
+    std::vector<std::string> cells;
+    for (const auto& parameter : tuning.best->parameters) {
+      cells.push_back(to_string(*find_setting(leader.parameters, parameter.first)));
+    }
+    const auto& time = leader.measurement;
+    cells.insert(cells.end(), {leader.local.empty() ? "driver" : to_string(leader.local),
+                               format_time(time.median), format_uncertainty(time),
+                               fmt::format("{:.3f}x", time.median / tuning.best->measurement.median),
+                               leader_remarks(tuning, leader)});
+    table.add_row(std::move(cells));
+  }
+  return table.render();
+}
+
+std::string winner_lines(const Tuning& tuning) {
+  const auto& best = tuning.best->measurement;
+  const auto rate = [&](double amount, const char* unit) {
+    return amount > 0 ? ", " + format_rate(amount / Seconds(best.median).count(), unit) : "";
+  };
+  auto text =
+      fmt::format("{}: {}\n  {} ({} to {}){}{}\n", tuning.interrupted ? "Best so far" : "Best",
+                  describe_candidate(*tuning.best), format_time(best.median), format_time(best.low),
+                  format_time(best.high), rate(tuning.work.flops, "FLOP/s"), rate(tuning.work.bytes, "B/s"));
+  const auto compare_with = [&](const std::optional<TuningTrial>& other, std::string_view name) {
+    if (!other) return;
+    text +=
+        other->measurement.ok()
+            ? fmt::format("  {:.2f}x as fast as {}\n", other->measurement.median / best.median, name)
+            : fmt::format("  no speed-up over {}: that is {}\n", name, to_string(other->measurement.status));
+  };
+  const bool by_driver =
+      tuning.baseline && tuning.baseline->measurement.ok() && tuning.baseline->local.empty();
+  compare_with(tuning.baseline, by_driver ? "the driver's choice" : "the first configuration");
+  compare_with(tuning.heuristic, "the heuristic");
+  if (tuning.best->past_stated_limit) {
+    text +=
+        "  Its local size is past the limit that the driver states for the kernel, though it runs "
+        "correctly.\n";
+  }
+  if (const auto& safe = tuning.best_within_limit) {
+    text += fmt::format("  Best within that limit: {}, {}\n", describe_candidate(*safe),
+                        format_time(safe->measurement.median));
+  }
+  for (const auto& warning : best.warnings) text += "  Warning: " + warning + '\n';
+  if (tuning.standard == Standard::first_candidate) {
+    text += "  The spec has no reference, so outputs were only held against the first candidate's.\n";
+  }
+  return text;
+}
+
+/// Of a build log, the first error says the most.
+std::string one_line_cause(const Measurement& failure) {
+  const auto lines = split(failure.message, "\n");
+  const auto error =
+      std::ranges::find_if(lines, [](const auto& line) { return line.find("error") != std::string::npos; });
+  return printable(failure.status == Status::build_failed && error != lines.end() ? *error : failure.message);
+}
+
+std::string failure_lines(const Tuning& tuning) {
+  std::map<Status, std::vector<const TuningTrial*>> failures;
+  for (const auto& trial : tuning.trials) {
+    if (!trial.measurement.ok()) failures[trial.measurement.status].push_back(&trial);
+  }
+  std::string text;
+  for (const auto& [status, trials] : failures) {
+    text += fmt::format("{} {}{} {}:\n  {}\n", trials.size(), to_string(status),
+                        trials.size() == 1 ? "," : ", such as", describe_candidate(*trials.front()),
+                        one_line_cause(trials.front()->measurement));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string describe_candidate(const TuningTrial& trial) {
+  std::vector<std::string> parts;
+  if (!trial.parameters.empty()) parts.push_back(to_string(trial.parameters));
+  if (!trial.local.empty()) {
+    parts.push_back("local " + to_string(trial.local));
+  } else if (trial.measurement.ok() || parts.empty()) {
+    parts.emplace_back("the driver's local size");
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string tuning_as_text(const Tuning& tuning) {
+  std::vector<std::string> blocks{fmt::format(
+      "{}: {} of {} in {:.1f} s{}\n", printable(trim(tuning.name + ' ' + to_string(tuning.sizes))),
+      tuning.trials.size(), format_count(tuning.space_size, "candidate"), tuning.elapsed.count(),
+      tuning.resumed > 0 ? fmt::format(" ({} from the journal)", tuning.resumed) : "")};
+  if (tuning.best) blocks.push_back(leaders_table(tuning));
+  blocks.push_back(tuning.best          ? winner_lines(tuning)
+                   : tuning.interrupted ? "None is correct so far.\n"
+                                        : "No candidate is correct.\n");
+  if (auto failures = failure_lines(tuning); !failures.empty()) blocks.push_back(std::move(failures));
+  return fmt::format("{}", fmt::join(blocks, "\n"));
+}
+
+}  // namespace clgauge

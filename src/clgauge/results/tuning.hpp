@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clgauge/core/device_info.hpp"
+#include "clgauge/core/local_size.hpp"
+#include "clgauge/core/measurement.hpp"
+#include "clgauge/core/settings.hpp"
+#include "clgauge/core/work.hpp"
+
+namespace clgauge {
+
+/// One configuration and local size, and how it did.
+struct TuningTrial {
+  Settings parameters{};
+  /// Empty where the driver chose, or where the trial failed before it had one.
+  Extent local{};
+  Measurement measurement{};
+  /// It ran, although the driver states a lower limit for the kernel. Another driver version may refuse it.
+  bool past_stated_limit = false;
+  /// The final race could not tell it from the winner.
+  bool tied = false;
+};
+
+/// What candidates' outputs were held against.
+enum class Standard { reference, expected_files, first_candidate };
+
+/// The search for one kernel, at one combination of sizes, on one device.
+struct Tuning {
+  /// The spec's name, and its kernel's.
+  std::string name;
+  std::string kernel;
+  Settings sizes;
+  DeviceInfo device;
+  /// Of the sources, arguments and data: it changes when they do.
+  std::string fingerprint;
+  Standard standard = Standard::reference;
+  /// The number of candidates in the space.
+  std::size_t space_size = 0;
+  /// Over all the runs that it took.
+  Seconds elapsed{};
+  /// Stopped by Ctrl-C. There was no final race, and every time below is from the search.
+  bool interrupted = false;
+
+  /// Nothing if no candidate was correct.
+  std::optional<TuningTrial> best;
+  /// What one launch of the winner does.
+  Work work;
+  /// The driver's choice of local size; where the spec fixes it, the first configuration.
+  std::optional<TuningTrial> baseline;
+  /// Where the local size was searched.
+  std::optional<TuningTrial> heuristic;
+  /// Where `best` is past the stated limit.
+  std::optional<TuningTrial> best_within_limit;
+  /// The finalists, fastest first, with fresh samples.
+  std::vector<TuningTrial> leaders;
+  /// Every candidate that was tried, in order, with the brief measurement of the search.
+  std::vector<TuningTrial> trials;
+  /// How many of those an earlier run had measured.
+  std::size_t resumed = 0;
+};
+
+}  // namespace clgauge

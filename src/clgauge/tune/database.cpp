@@ -1,0 +1,36 @@
+#include "clgauge/tune/database.hpp"
+
+#include <algorithm>
+
+#include "clgauge/results/tune_file.hpp"
+#include "clgauge/tune/lookup.hpp"
+
+namespace clgauge {
+
+TunedDatabase::TunedDatabase(const std::filesystem::path& file) : tunings_(read_tune_file(file)) {
+  // A program keeps this for as long as it runs, and needs only the winners.
+  for (auto& tuning : tunings_) tuning.trials = tuning.leaders = std::vector<TuningTrial>();
+}
+
+std::optional<TunedConfiguration> TunedDatabase::find(std::string_view name, const DeviceInfo& device,
+                                                      const Settings& sizes, const IsLegal& is_legal) const {
+  for (const auto& winner : winners_near(tunings_, name, device, sizes)) {
+    if (!is_legal || is_legal(winner)) return winner;
+  }
+  return std::nullopt;
+}
+
+Launch TunedDatabase::apply(const Launch& launch, const Settings& sizes, const Settings& parameters) const {
+  const auto suits_launch = [&](const TunedConfiguration& winner) {
+    try {
+      launch.local(winner.local).grid();
+    } catch (const GridError&) {
+      return false;
+    }
+    return std::ranges::is_permutation(winner.parameters, parameters);
+  };
+  const auto winner = find(launch.kernel().name(), launch.kernel().session().info(), sizes, suits_launch);
+  return launch.local(winner ? winner->local : LocalSize::heuristic());
+}
+
+}  // namespace clgauge

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "clgauge/opencl/kernel.hpp"
+#include "clgauge/results/tuning.hpp"
+
+namespace clgauge {
+
+struct TunedConfiguration {
+  /// build_options() turns them into -D options.
+  Settings parameters;
+  LocalSize local;
+  /// Those at which it was tuned.
+  Settings sizes;
+};
+
+/// A tune file, for look-ups. A device is known by its name.
+class TunedDatabase {
+ public:
+  /// Throws InputError.
+  explicit TunedDatabase(const std::filesystem::path& file);
+
+  using IsLegal = std::function<bool(const TunedConfiguration&)>;
+  /// The winner at the nearest sizes that `is_legal` accepts. `name` is the spec's or the kernel's.
+  std::optional<TunedConfiguration> find(std::string_view name, const DeviceInfo& device,
+                                         const Settings& sizes, const IsLegal& is_legal = {}) const;
+
+  /// The launch with the local size from the nearest sizes at which that is legal for it, or else with the
+  /// heuristic's. Only winners with the `parameters` that its kernel was built with count.
+  Launch apply(const Launch& launch, const Settings& sizes, const Settings& parameters = {}) const;
+
+ private:
+  std::vector<Tuning> tunings_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,97 @@
+#include "clgauge/tune/final_race.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/tune/racing.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t most_leaders = 10;
+/// The search's few samples can be this far off on a busy machine.
+constexpr double leader_margin = 1.3;
+
+bool includes_candidate(const std::vector<Outcome>& outcomes, const Candidate& candidate) {
+  return std::ranges::any_of(
+      outcomes, [&](const Outcome& one) { return identity_of(one.candidate) == identity_of(candidate); });
+}
+
+}  // namespace
+
+std::vector<Outcome> choose_finalists(const Ledger& ledger, const Survey& survey) {
+  std::vector<const Outcome*> ranked;
+  for (const auto& outcome : ledger.outcomes()) {
+    if (outcome.trial.measurement.ok()) ranked.push_back(&outcome);
+  }
+  // Of a few samples, the median suffers from bad luck and the minimum from good.
+  const auto score = [](const Outcome* one) {
+    return one->trial.measurement.median + one->trial.measurement.minimum;
+  };
+  std::ranges::stable_sort(ranked, {}, score);
+
+  std::vector<Outcome> finalists;
+  const auto admit = [&](const Outcome* one) {
+    if (one != nullptr && one->trial.measurement.ok() && !includes_candidate(finalists, one->candidate))
+      finalists.push_back(*one);
+  };
+  for (const auto* const one : ranked) {
+    if (finalists.size() == most_leaders || score(one) > leader_margin * score(ranked.front())) break;
+    admit(one);
+  }
+  const auto safe =
+      std::ranges::find_if(ranked, [](const Outcome* one) { return !one->trial.past_stated_limit; });
+  if (safe != ranked.end()) admit(*safe);
+  admit(ledger.find(survey.baseline));
+  if (survey.heuristic) admit(ledger.find(*survey.heuristic));
+  return finalists;
+}
+
+void run_final_race(WorkerPool& pool, Ledger& ledger, const Survey& survey, Seconds budget) {
+  for (auto finalists = choose_finalists(ledger, survey); !finalists.empty();
+       finalists = choose_finalists(ledger, survey)) {
+    if (std::ranges::all_of(
+            finalists, [&](const Outcome& one) { return includes_candidate(ledger.race(), one.candidate); }))
+      return;
+    auto candidates = Json::array();
+    for (const auto& finalist : finalists) candidates.push_back(finalist.candidate);
+    pool.at(0).send(
+        {{"do", "race"}, {"candidates", candidates}, {"first", ledger.first()}, {"seconds", budget.count()}});
+    const auto news = pool.at(0).wait();
+    if (news.loss) {
+      pool.blame_reference_for(news);
+      ledger.record(Outcome::failed(finalists.at(news.from->subject()).candidate, *news.loss));
+    } else if (news.message->contains("outcome")) {
+      ledger.record(news.message->at("outcome"));
+    } else {
+      return ledger.record_race(news.message->at("outcomes"));
+    }
+    pool.discard(0);
+  }
+}
+
+void declare_results(Tuning& tuning, const Ledger& ledger, const Survey& survey) {
+  const bool raced = !tuning.interrupted && !ledger.race().empty();
+  auto finalists = raced ? ledger.race() : choose_finalists(ledger, survey);
+  std::ranges::stable_sort(finalists, {}, [](const Outcome& one) { return one.trial.measurement.median; });
+  for (auto& finalist : finalists) {
+    finalist.trial.tied = raced && &finalist != &finalists.front() &&
+                          is_tied(finalists.front().trial.measurement, finalist.trial.measurement);
+    tuning.leaders.push_back(finalist.trial);
+  }
+  const auto result_of = [&](const Candidate& candidate) -> std::optional<TuningTrial> {
+    for (const auto& finalist : finalists) {
+      if (identity_of(finalist.candidate) == identity_of(candidate)) return finalist.trial;
+    }
+    const auto* const failed = ledger.find(candidate);
+    return failed != nullptr ? std::optional(failed->trial) : std::nullopt;
+  };
+  tuning.baseline = result_of(survey.baseline);
+  if (survey.heuristic) tuning.heuristic = result_of(*survey.heuristic);
+  if (tuning.leaders.empty()) return;
+  tuning.best = tuning.leaders.front();
+  const auto safe = std::ranges::find(tuning.leaders, false, &TuningTrial::past_stated_limit);
+  if (tuning.best->past_stated_limit && safe != tuning.leaders.end()) tuning.best_within_limit = *safe;
+}
+
+}  // namespace clgauge

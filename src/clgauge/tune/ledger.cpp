@@ -1,0 +1,91 @@
+#include "clgauge/tune/ledger.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/tune/candidate_space.hpp"
+
+namespace clgauge {
+
+Ledger::Ledger(Tuning& tuning, const Workload& workload, Journal& journal, const TuneOptions& options,
+               HostClock::time_point start)
+    : tuning_(tuning),
+      workload_(workload),
+      journal_(journal),
+      key_(fmt::format("{} {} / {} / {} / {} units", tuning.fingerprint, tuning.device.name,
+                       tuning.device.platform, tuning.device.driver, tuning.device.compute_units)),
+      deadlines_(fmt::format("{}s {}s", options.launch_timeout.count(), options.build_timeout.count())),
+      start_(start) {
+  if (options.fresh) journal.forget(key_);
+  const auto history = journal.history(key_);
+  const auto space = workload.space();
+  for (const auto& [outcome, deadlines] : history.entries) {
+    const auto& result = outcome.trial.measurement;
+    // The others were held against it, so it stays the standard even if it has left the space.
+    if (awaits_standard() && result.ok()) first_ = outcome.candidate;
+    const bool may_differ_now =
+        outcome.bad_input || (result.status == Status::timeout && deadlines != deadlines_);
+    if (!may_differ_now && space.contains(outcome.candidate.parameters)) enter(outcome);
+  }
+  if (std::ranges::all_of(history.race,
+                          [&](const Outcome& finalist) { return find(finalist.candidate) != nullptr; })) {
+    race_ = history.race;
+  }
+  tuning_.resumed = outcomes_.size();
+  tuning_.elapsed = earlier_time_ = history.elapsed;
+}
+
+void Ledger::enter(Outcome outcome) {
+  const auto [entry, is_new] = positions_.try_emplace(identity_of(outcome.candidate), outcomes_.size());
+  const auto rank = [&](const TuningTrial& trial) {
+    const auto& result = trial.measurement;
+    if (!result.ok()) return;
+    best_launch_ = std::min(best_launch_.value_or(result.minimum), result.minimum);
+    if (!tuning_.best || result.median < tuning_.best->measurement.median) tuning_.best = trial;
+  };
+  if (is_new) {
+    rank(tuning_.trials.emplace_back(outcome.trial));
+    outcomes_.push_back(std::move(outcome));
+    return;
+  }
+  tuning_.trials[entry->second] = outcome.trial;
+  outcomes_[entry->second] = std::move(outcome);
+  tuning_.best.reset();
+  best_launch_.reset();
+  std::ranges::for_each(tuning_.trials, rank);
+}
+
+// To agree with another candidate is not to be known right.
+void Ledger::mark_unverified(Outcome& outcome) const {
+  if (tuning_.standard == Standard::first_candidate) outcome.trial.measurement.verified = false;
+}
+
+void Ledger::record(Outcome outcome) {
+  mark_unverified(outcome);
+  // A worker that failed early, or was lost, has not said what the spec fixes.
+  if (outcome.trial.local.empty())
+    outcome.trial.local = geometry_if_any(workload_, outcome.candidate.parameters).local;
+  tuning_.elapsed = elapsed();
+  journal_.record_trial(key_, {outcome, deadlines_}, tuning_.elapsed);
+  if (awaits_standard() && outcome.trial.measurement.ok()) first_ = outcome.candidate;
+  race_.clear();
+  enter(std::move(outcome));
+}
+
+void Ledger::record_race(std::vector<Outcome> race) {
+  for (auto& finalist : race) mark_unverified(finalist);
+  tuning_.elapsed = elapsed();
+  journal_.record_race(key_, race, tuning_.elapsed);
+  race_ = std::move(race);
+}
+
+const Outcome* Ledger::find(const Candidate& candidate) const {
+  const auto entry = positions_.find(identity_of(candidate));
+  return entry == positions_.end() ? nullptr : &outcomes_[entry->second];
+}
+
+Json Ledger::first() const { return first_ ? Json(*first_) : Json(); }
+
+}  // namespace clgauge

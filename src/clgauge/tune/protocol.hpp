@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+
+#include "clgauge/measure/workload_runner.hpp"
+#include "clgauge/results/tune_file.hpp"
+
+// What a tuner and its workers say to each other. Each request has a "do", and all but "load" get one answer.
+//
+//   load     device, workload
+//   describe                              -> device
+//   probe    parameters                   -> for a kernel that can launch: its limits, local, bytes
+//   prepare  id, candidate, first, check  -> nothing to tell, or the outcome of a failure
+//   measure  id, first, best_ns           -> an outcome
+//   race     candidates, first, seconds   -> outcomes, or the position and outcome of one that failed
+
+namespace clgauge {
+
+inline constexpr std::string_view tuning_role = "tune";
+
+/// A worker's subject while it runs the reference. Otherwise it is a finalist's position, or 0.
+inline constexpr int reference_subject = -1;
+
+struct Outcome {
+  /// As it was asked for; the trial has the local size that it came to.
+  Candidate candidate{};
+  TuningTrial trial{};
+  /// The spec is at fault, as with an argument of the wrong type.
+  bool bad_input = false;
+
+  static Outcome failed(const Candidate& candidate, Measurement failure);
+};
+
+void to_json(Json& json, const Candidate& candidate);
+void from_json(const Json& json, Candidate& candidate);
+void to_json(Json& json, const Outcome& outcome);
+void from_json(const Json& json, Outcome& outcome);
+
+/// The same for the same candidate, in whatever order the spec lists its parameters.
+std::string identity_of(Candidate candidate);
+
+/// The process, or its context, may be damaged.
+inline bool spoils_worker(Status status) {
+  return status == Status::launch_failed || status == Status::out_of_bounds;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,70 @@
+#include "clgauge/tune/racing.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "clgauge/core/activity.hpp"
+#include "clgauge/core/generator.hpp"
+#include "clgauge/stats/summary.hpp"
+
+namespace clgauge {
+namespace {
+
+// Ratios to the best time. Noise only adds time, so a candidate is judged by its fastest launch.
+constexpr double clearly_slower = 1.3;
+constexpr double hopeless = 5;
+
+/// Gaps below this come and go from one process to the next.
+constexpr double negligible_gap = 1.003;
+
+constexpr std::size_t fewest_rounds = 3;
+constexpr std::size_t rounds_for_an_interval = 6;
+constexpr std::size_t most_rounds = 300;
+
+void drop_stragglers(std::vector<std::size_t>& running, std::span<const Sampler> samplers) {
+  auto best = Nanoseconds::max();
+  for (const auto position : running) best = std::min(best, samplers[position].result().median);
+  std::erase_if(running,
+                [&](auto position) { return samplers[position].result().minimum > clearly_slower * best; });
+}
+
+}  // namespace
+
+void sample_briefly(Sampler& sampler, std::optional<Nanoseconds> best) {
+  const auto is_beyond = [&](double ratio) {
+    sampler.sample();
+    return best && sampler.result().minimum > ratio * *best;
+  };
+  if (is_beyond(hopeless) || is_beyond(clearly_slower)) return;
+  sampler.sample_until_settled();
+}
+
+void race_in_rounds(std::span<Sampler> samplers, Seconds budget) {
+  std::vector<std::size_t> running(samplers.size());
+  std::iota(running.begin(), running.end(), 0);
+  Generator generator(0);
+  const auto start = HostClock::now();
+  for (std::size_t round = 1; round <= most_rounds; ++round) {
+    generator.shuffle(running);
+    for (const auto position : running) {
+      show_subject(static_cast<int>(position));
+      auto& sampler = samplers[position];
+      // A short kernel would pay for what the last one left in the caches.
+      if (sampler.is_short()) sampler.rehearse();
+      sampler.sample();
+    }
+    if (round == rounds_for_an_interval) drop_stragglers(running, samplers);
+    // An interval is worth going over the budget for, but not without end.
+    const auto allowed = round < rounds_for_an_interval ? 4 * budget : budget;
+    if (round >= fewest_rounds && HostClock::now() - start >= allowed) return;
+  }
+}
+
+bool is_tied(const Measurement& winner, const Measurement& other) {
+  std::vector<double> ratios(std::min(winner.samples.size(), other.samples.size()));
+  for (std::size_t round = 0; round < ratios.size(); ++round)
+    ratios[round] = other.samples[round] / winner.samples[round];
+  return stats::summarise(std::move(ratios)).low <= negligible_gap;
+}
+
+}  // namespace clgauge

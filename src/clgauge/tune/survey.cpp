@@ -1,0 +1,58 @@
+#include "clgauge/tune/survey.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace clgauge {
+namespace {
+
+/// If none of these builds, the search goes on with the device's limits alone.
+constexpr std::size_t most_probes = 4;
+
+/// Local memory is left to the workers, since it differs from one configuration to the next.
+GroupLimits search_limits(const DeviceInfo& device, std::size_t preferred_multiple) {
+  return {.device_max_size = device.max_group_size,
+          .kernel_max_size = device.max_group_size,
+          .max_extent = device.max_group_extent,
+          .preferred_multiple = preferred_multiple,
+          .compute_units = std::max<std::size_t>(device.compute_units, 1)};
+}
+
+}  // namespace
+
+Survey survey_workload(WorkerPool& pool, const Workload& workload,
+                       const std::vector<Configuration>& configurations) {
+  pool.at(0).send({{"do", "describe"}});
+  const auto opening = pool.at(0).wait();
+  if (opening.loss) throw NoDeviceError("while the device was being opened, " + opening.loss->message);
+  auto facts = *opening.message;
+  Configuration probed;
+  for (std::size_t i = 0; i < std::min(configurations.size(), most_probes) && !facts.contains("local"); ++i) {
+    probed = configurations[i];
+    pool.at(0).send({{"do", "probe"}, {"parameters", settings_to_json(probed)}});
+    const auto news = pool.at(0).wait();
+    news.loss ? pool.discard(0) : facts.update(*news.message);
+  }
+
+  Survey survey{.device = facts.at("device"),
+                .limits = {},
+                .baseline = {configurations.front()},
+                .heuristic = {},
+                .standard = workload.has_reference()          ? Standard::reference
+                            : workload.expects_every_output() ? Standard::expected_files
+                                                              : Standard::first_candidate,
+                .buffer_bytes = facts.value("bytes", std::size_t{0})};
+  if (workload.fixes_local() || facts.value("has_required_size", false)) return survey;
+
+  const std::size_t usual_multiple = survey.device.type == DeviceType::cpu ? 8 : 32;
+  survey.limits = search_limits(survey.device, facts.value("preferred_multiple", usual_multiple));
+  survey.baseline.local = LocalSize::driver();
+  if (facts.contains("local")) {
+    survey.heuristic = {probed, facts.at("local").get<Extent>()};
+    survey.baseline.parameters = probed;
+    if (workload.arguments_need_local()) survey.baseline = *survey.heuristic;
+  }
+  return survey;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "clgauge/tune/pool.hpp"
+
+namespace clgauge {
+
+/// What one build tells of a workload, before its search.
+struct Survey {
+  DeviceInfo device;
+  /// Nothing where the spec or the kernel fixes the local size.
+  std::optional<GroupLimits> limits;
+  Candidate baseline;
+  std::optional<Candidate> heuristic;
+  Standard standard = Standard::reference;
+  std::size_t buffer_bytes = 0;
+};
+
+/// Throws NoDeviceError.
+Survey survey_workload(WorkerPool& pool, const Workload& workload,
+                       const std::vector<Configuration>& configurations);
+
+}  // namespace clgauge

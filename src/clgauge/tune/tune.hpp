@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clgauge/results/tuning.hpp"
+
+namespace clgauge {
+
+struct TuneProgress {
+  /// The search so far: its device, its trials, and the best of them.
+  const Tuning& tuning;
+  /// How many trials there will be, unless the time runs out first.
+  std::size_t planned = 0;
+  std::optional<Seconds> time_left{};
+  /// The search is over, and the leaders are being measured again.
+  bool racing = false;
+};
+
+struct TuneOptions {
+  /// See select_device().
+  std::string device{};
+  /// "exhaustive" or "random". By default random where there is a budget, and otherwise exhaustive.
+  std::string strategy{};
+  std::uint64_t seed = 0;
+  /// Budgets, for each combination of sizes. They count what earlier runs with the same `out` spent.
+  std::optional<std::size_t> max_evaluations{};
+  std::optional<Seconds> max_time{};
+  /// Worker processes; 0 is one for each core, as far as memory allows.
+  std::size_t jobs = 0;
+  Seconds launch_timeout{10};
+  Seconds build_timeout{120};
+  /// The tune file to update. Its journal, with ".journal" appended, lets an unfinished search carry on.
+  std::filesystem::path out{};
+  /// Measure everything again, whatever the journal holds.
+  bool fresh = false;
+  /// Let through what kernels and compilers print.
+  bool verbose = false;
+  std::function<void(const TuneProgress&)> on_progress{};
+  std::function<void(const Tuning&)> on_finished{};
+};
+
+/// Candidates run in copies of your program, so that a crash or a hang cannot take it down. Call this first
+/// in main(): in such a copy it does the work and exits, and otherwise it returns at once.
+void serve_if_worker();
+
+/// Tunes a spec at each combination of its sizes. `assignments` replace sizes or parameters, as in "n=1024".
+/// After Ctrl-C it returns what it has, and the last tuning is marked as interrupted.
+std::vector<Tuning> tune(const std::filesystem::path& spec, const TuneOptions& options = {},
+                         const std::vector<std::string>& assignments = {});
+
+}  // namespace clgauge
