@@ -50,6 +50,12 @@ def wait_until(condition, seconds=120):
         time.sleep(0.01)
 
 
+def commit_everything(folder):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "Snapshot"]):
+        run("git", *command, cwd=folder)
+
+
 def with_fault(name):
     return {"OPENCL_LAYERS": str(BUILD / "tests" / "libfault_layer.so"), "CLGAUGE_TEST_FAULT": name}
 
@@ -88,6 +94,12 @@ class Report:
 
 def measure(*words, program=CLGAUGE, **keywords):
     return Report(run(program, *QUICK, "--benchmark_format=json", *words, **keywords).stdout)
+
+
+def tune(spec, out, *words, **keywords):
+    """The first tuning in the file."""
+    clgauge("tune", spec, "--out", out, *words, **keywords)
+    return strict_json(out.read_text(), "tune")["tunings"][0]
 
 
 def write_spec(folder, source, /, **keys):

@@ -7,7 +7,7 @@ import os
 import signal
 
 import pytest
-from harness import BUILD, QUICK, Report, measure, run, start, wait_until, with_fault
+from harness import BUILD, QUICK, Report, commit_everything, measure, run, start, wait_until, with_fault
 
 FIXTURES = BUILD / "tests" / "fixtures"
 
@@ -130,3 +130,17 @@ def test_under_google_benchmarks_own_main():
     (row,) = json.loads(result.stdout)["benchmarks"]
     assert row["bytes_per_second"] == pytest.approx((3 << 20) / row["real_time"] * 1e9)
     assert "Device: " in result.stderr
+
+
+def test_the_commit_is_recorded(tmp_path):
+    def commit():
+        ours = measure_only("^good", cwd=tmp_path).json["clgauge"]
+        return ours["commit"], ours["commit_dirty"]
+
+    assert commit() == (None, False)
+    (tmp_path / "file").write_text("one")
+    commit_everything(tmp_path)
+    head = run("git", "rev-parse", "HEAD", cwd=tmp_path).stdout.strip()
+    assert commit() == (head, False)
+    (tmp_path / "file").write_text("two")
+    assert commit() == (head, True)

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness import BUILD, ROOT, SANITIZED, measure, run
+from harness import BUILD, ROOT, SANITIZED, commit_everything, measure, run
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a plain project cannot link the sanitized library")
 
@@ -28,9 +28,7 @@ def test_fetch_content_from_a_git_url(tmp_path):
     for folder in ("cmake", "src"):
         shutil.copytree(ROOT / folder, origin / folder)
     shutil.copy(ROOT / "CMakeLists.txt", origin)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for command in (["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "Snapshot"]):
-        run("git", *command, cwd=origin)
+    commit_everything(origin)
 
     project = shutil.copytree(ROOT / "examples" / "saxpy", tmp_path / "project")
     fetch = f"""include(FetchContent)

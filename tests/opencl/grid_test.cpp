@@ -102,7 +102,7 @@ TEST(Grid, AwkwardSizesArePaddedOrWarnedOf) {
   EXPECT_THAT(choose_grid(1021, gpu_limits, Padding::forbidden).warning,
               testing::HasSubstr("allow padding to get 256"));
   const auto friendly = choose_grid({1024, 1024}, gpu_limits, Padding::forbidden);
-  EXPECT_EQ(friendly.local, Extent(16, 16));
+  EXPECT_EQ(friendly.local, Extent(32, 8));
   EXPECT_EQ(friendly.warning, "");
 }
 

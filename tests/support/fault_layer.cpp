@@ -3,8 +3,12 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
+#include <unistd.h>
+
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <string_view>
 
 namespace {
@@ -57,6 +61,8 @@ cl_command_queue create_queue(cl_context context, cl_device_id device, const cl_
 cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
   const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
   if (fault_is("no_compiler") && name == CL_DEVICE_COMPILER_AVAILABLE) return give(cl_bool{CL_FALSE});
+  if (fault_is("gpu") && name == CL_DEVICE_TYPE) return give(cl_device_type{CL_DEVICE_TYPE_GPU});
+  if (fault_is("other_driver") && name == CL_DRIVER_VERSION) return give("99.0");
   if (fault_is("pci_khr")) {
     if (name == CL_DEVICE_EXTENSIONS) return give("cl_khr_pci_bus_info");
     if (name == CL_DEVICE_PCI_BUS_INFO_KHR) return give(cl_device_pci_bus_info_khr{1, 0x3B, 2, 3});
@@ -82,12 +88,30 @@ cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_in
   return driver->clGetKernelWorkGroupInfo(kernel, device, name, room, into, length);
 }
 
+/// Appends "WHAT START END" to the file that CLGAUGE_TEST_LOG names, for tests of what ran when.
+void log_span(const char* what, std::chrono::steady_clock::time_point start) {
+  if (const char* const file = std::getenv("CLGAUGE_TEST_LOG")) {
+    std::ofstream(file, std::ios::app) << what << ' ' << start.time_since_epoch().count() << ' '
+                                       << std::chrono::steady_clock::now().time_since_epoch().count() << '\n';
+  }
+}
+
+cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                     void (*notify)(cl_program, void*), void* data) {
+  if (fault_is("hanging_compiler") && std::strstr(options, "-DMODE=8") != nullptr) ::pause();
+  const auto start = std::chrono::steady_clock::now();
+  const auto code = driver->clBuildProgram(program, count, devices, options, notify, data);
+  log_span("build", start);
+  return code;
+}
+
 cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                       const size_t* global, const size_t* local, cl_uint waits, const cl_event* wait_list,
                       cl_event* event) {
   // After one launch of 96 work-items a group, every launch in the process fails.
   static bool poisoned = false;
   poisoned = poisoned || (fault_is("poisoned_context") && local != nullptr && local[0] == 96);
+  log_span("launch", std::chrono::steady_clock::now());
   if (poisoned) return CL_OUT_OF_RESOURCES;
   if (fault_is("low_limit") && local != nullptr && local[0] > 16) return CL_INVALID_WORK_GROUP_SIZE;
   if (fault_is("idle_kernels")) return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
@@ -109,6 +133,7 @@ extern "C" cl_int clInitLayer(cl_uint /*num_entries*/, const cl_icd_dispatch* ta
   driver = target_dispatch;
   faulty.clGetEventProfilingInfo = profiling_info;
   faulty.clCreateCommandQueueWithProperties = create_queue;
+  faulty.clBuildProgram = build_program;
   faulty.clGetDeviceInfo = device_info;
   faulty.clGetKernelWorkGroupInfo = group_info;
   faulty.clEnqueueNDRangeKernel = enqueue_kernel;

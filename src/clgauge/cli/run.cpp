@@ -51,7 +51,10 @@ int run_command(int argc, char** argv) {
     print_result(files.inferred_spec([&] { return Session(options.device); }));
     return exit_ok;
   }
-  if (files.empty()) return run_suite({.define = bench::add_builtin_benchmarks}, options);
+  if (files.empty()) {
+    if (app.count("--processes") == 0) options.processes = builtin_suite_processes;
+    return run_suite({.define = bench::add_builtin_benchmarks}, options);
+  }
   const auto load = [&] { return files.load([] { return run_context().session(); }); };
   if (tuned.empty()) {
     const auto first_valid = [](const Workload& workload, const Session&) {

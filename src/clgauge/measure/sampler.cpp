@@ -16,7 +16,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t samples_for_an_interval = 6;
 constexpr std::size_t samples_before_stopping_early = 10;
 
 std::optional<EventTimes> read_stamps(const Commands& commands) {
@@ -175,12 +174,7 @@ Measurement measure(const Session& session, const Trial& trial, const MeasureOpt
   if (!sampler.check()) return sampler.result();
   sampler.warm_up();
   sampler.sample_until_settled();
-  auto measurement = sampler.result();
-  if (measurement.samples.size() < samples_for_an_interval) {
-    measurement.warnings.emplace_back(
-        "too few samples for a 95% interval, so it is their range. Raise --max-time.");
-  }
-  return measurement;
+  return sampler.result();
 }
 
 }  // namespace clgauge

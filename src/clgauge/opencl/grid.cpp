@@ -92,7 +92,8 @@ double promise(const Extent& items, const Extent& local, const GroupLimits& limi
   const double units_busy =
       std::min(1.0, ratio(padded(items, local).total() / local.total(), limits.compute_units));
   // Neighbours along x share memory transactions; past that, a compact tile shares the most cache lines.
-  const auto row = static_cast<double>(std::min<std::size_t>(16, items[0]));
+  const auto row =
+      static_cast<double>(std::min(std::max<std::size_t>(limits.preferred_multiple, 16), items[0]));
   const double coalescing = std::pow(std::min(1.0, static_cast<double>(local[0]) / row), 0.25);
   const double compactness = 1 - 1e-3 * static_cast<double>(local[0] + local[1] + local[2]) / (size + 2);
   return lane_use(items, local, limits) * size_fit * std::pow(units_busy, 0.25) * coalescing * compactness;

@@ -99,6 +99,8 @@ std::string run_as_json(const RunReport& report, bool aggregates_only) {
                           {"format_version", run_format_version},
                           {"version", version()},
                           {"interrupted", report.interrupted},
+                          {"commit", report.commit.hash.empty() ? Json() : Json(report.commit.hash)},
+                          {"commit_dirty", report.commit.dirty},
                           {"cache", report.cold_cache ? "cold" : "warm"},
                           {"device", report.device},
                           {"benchmarks", report.benchmarks}}}});

@@ -47,10 +47,17 @@ struct BenchmarkResult {
   Repetition overall() const;
 };
 
+struct Commit {
+  std::string hash;
+  /// Tracked files differ from it.
+  bool dirty = false;
+};
+
 struct RunReport {
   /// The text of Google Benchmark's "context" object.
   std::string context = "{}";
   DeviceInfo device;
+  Commit commit;
   bool cold_cache = false;
   bool interrupted = false;
   std::vector<BenchmarkResult> benchmarks;

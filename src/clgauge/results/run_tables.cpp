@@ -155,6 +155,12 @@ std::string bandwidth_matrix(const std::string& family, const std::vector<Line>&
          fmt::format("Each figure is verified, and within ±5%{}.\n", any_rough ? " unless marked ~" : "");
 }
 
+bool has_too_few_samples(const BenchmarkResult& result) {
+  std::size_t count = 0;
+  for (const auto& repetition : result.repetitions) count += repetition.measurement.samples.size();
+  return count > 0 && count < 6;
+}
+
 bool suits_a_matrix(const Line& line) {
   const auto& row = line.overall;
   return line.point.starts_with("size:") && line.series.find('/') != std::string::npos &&
@@ -206,6 +212,8 @@ std::vector<std::string> run_notices(const RunReport& report) {
     const auto row = result.overall();
     const auto name = printable(result.short_name());
     for (const auto& warning : row.measurement.warnings) warnings.add(warning, name);
+    if (has_too_few_samples(result))
+      warnings.add("too few samples for a 95% interval, so it is their range. Raise --max-time.", name);
     if (row.skipped) skips.add(*row.skipped, name);
     if (!row.measurement.ok()) errors.add(state_word(row) + ": " + row.measurement.message, name);
   }

@@ -12,9 +12,11 @@ namespace clgauge {
 namespace {
 
 std::string c_identifier(std::string_view text) {
-  std::string name = text.empty() || std::isalpha(static_cast<unsigned char>(text.front())) == 0 ? "k" : "";
-  for (const char letter : text) name += std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '_';
-  return name;
+  std::string spaced(text);
+  std::ranges::replace_if(
+      spaced, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, ' ');
+  const auto name = fmt::format("{}", fmt::join(split(spaced, " "), "_"));
+  return name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ? 'k' + name : name;
 }
 
 std::string c_string(std::string_view text) {

@@ -41,7 +41,7 @@ Journal::Journal(std::filesystem::path path)
 void Journal::load(std::string_view text) {
   if (text.size() < journal_heading.size() && journal_heading.starts_with(text)) return;
   const auto heading = Json::parse(text.substr(0, text.find('\n')), nullptr, false);
-  if (heading != Json::parse(journal_heading)) {
+  if (heading.is_discarded() || heading != Json::parse(journal_heading)) {
     throw InputError(
         path_.string() +
         ":1: this is no journal, or a later clgauge wrote it. Move it away, or choose another --out.");

@@ -1,10 +1,7 @@
 #include "clgauge/tune/pool.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace clgauge {
@@ -40,22 +37,6 @@ void WorkerPool::blame_reference_for(const Worker::News& news) const {
   throw InputError(fmt::format(
       "{}: the reference failed, so no candidate can be judged: {}. Mend it, or try smaller sizes.",
       spec_name_, news.loss->message));
-}
-
-std::size_t affordable_jobs(const DeviceInfo& device, std::size_t buffer_bytes) {
-  // A driver's context and compiler take about this much, on the host and on a GPU.
-  constexpr std::size_t overhead = 512U << 20U;
-  // Beside each buffer, the host holds its first values, the expected ones, and what was read back.
-  constexpr std::size_t host_copies = 3;
-  cpu_set_t cores;
-  CPU_ZERO(&cores);
-  ::sched_getaffinity(0, sizeof cores, &cores);
-  const auto host_bytes = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-  const auto by_host = host_bytes / 2 / (overhead + host_copies * buffer_bytes);
-  const auto by_device =
-      device.global_memory_bytes / 2 / (buffer_bytes + (device.shares_host_memory ? 1 : overhead));
-  return std::max<std::size_t>(1,
-                               std::min({static_cast<std::size_t>(CPU_COUNT(&cores)), by_host, by_device}));
 }
 
 }  // namespace clgauge

@@ -39,7 +39,4 @@ class WorkerPool {
   std::map<std::size_t, Member> workers_;
 };
 
-/// How many workers are worth running, and fit in memory, if each holds `buffer_bytes` on the device.
-std::size_t affordable_jobs(const DeviceInfo& device, std::size_t buffer_bytes);
-
 }  // namespace clgauge

@@ -56,7 +56,12 @@ void race_in_rounds(std::span<Sampler> samplers, Seconds budget) {
     if (round == rounds_for_an_interval) drop_stragglers(running, samplers);
     // An interval is worth going over the budget for, but not without end.
     const auto allowed = round < rounds_for_an_interval ? 4 * budget : budget;
-    if (round >= fewest_rounds && HostClock::now() - start >= allowed) return;
+    const auto elapsed = HostClock::now() - start;
+    if (round >= fewest_rounds && elapsed >= allowed) return;
+    const auto is_settled = [&](auto position) {
+      return samplers[position].result().uncertainty() < (negligible_gap - 1) / 2;
+    };
+    if (round % 25 == 0 && elapsed >= budget / 4 && std::ranges::all_of(running, is_settled)) return;
   }
 }
 

@@ -6,8 +6,9 @@
 namespace clgauge {
 namespace {
 
-/// On a CPU, each turn ends with cores idle while the last build finishes, so a turn takes several a worker.
-constexpr std::size_t builds_per_turn = 6;
+/// For each worker. On a CPU, a turn ends with cores idle while its last build finishes, so turns should be
+/// long. On a GPU, launches stall for seconds while the workers' contexts start, and builds can go on.
+constexpr std::size_t builds_ahead = 6;
 
 }  // namespace
 
@@ -41,11 +42,13 @@ bool Scheduler::find_work_for(std::size_t number) {
 
 void Scheduler::start_preparing() {
   const auto usable = ledger_.awaits_standard() ? 1 : slots_.size();
-  const auto most_ahead = on_cpu_ && !ledger_.awaits_standard() ? builds_per_turn * usable : usable;
+  const auto most_ahead = ledger_.awaits_standard() ? 1 : builds_ahead * usable;
   for (std::size_t number = 0; number < usable; ++number) {
     auto& slot = slots_[number];
     if (count_prepared() + count_in(Stage::preparing) >= most_ahead || !search_.has_time()) return;
-    if (slot.stage != Stage::idle || (!on_cpu_ && !slot.prepared.empty()) || !find_work_for(number)) continue;
+    if (slot.stage != Stage::idle || (!on_cpu_ && slot.prepared.size() >= builds_ahead) ||
+        !find_work_for(number))
+      continue;
     slot.current = std::move(slot.waiting.front());
     slot.waiting.pop_front();
     slot.stage = Stage::preparing;
@@ -74,6 +77,18 @@ void Scheduler::start_measuring() {
              {"id", slot->current.id},
              {"first", ledger_.first()},
              {"best_ns", best ? Json(best->count()) : Json()}});
+}
+
+void Scheduler::start_work() {
+  if (!on_cpu_) {
+    start_measuring();
+    start_preparing();
+    return;
+  }
+  if (count_prepared() + count_in(Stage::measuring) == 0) measuring_turn_ = false;
+  if (!measuring_turn_) start_preparing();
+  measuring_turn_ = count_in(Stage::preparing) == 0;
+  if (measuring_turn_) start_measuring();
 }
 
 void Scheduler::finish(const Outcome& outcome) {
@@ -123,10 +138,7 @@ void Scheduler::take(std::size_t number, const Worker::News& news) {
 
 void Scheduler::run() {
   while (true) {
-    if (count_prepared() + count_in(Stage::measuring) == 0) measuring_turn_ = false;
-    if (!on_cpu_ || !measuring_turn_) start_preparing();
-    measuring_turn_ = measuring_turn_ || count_in(Stage::preparing) == 0;
-    if (!on_cpu_ || measuring_turn_) start_measuring();
+    start_work();
 
     std::vector<Worker*> busy;
     std::vector<std::size_t> numbers;

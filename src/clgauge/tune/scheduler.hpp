@@ -50,6 +50,7 @@ class Scheduler {
   std::size_t count_in(Stage stage) const;
   std::size_t count_prepared() const;
   bool find_work_for(std::size_t number);
+  void start_work();
   void start_preparing();
   void start_measuring();
   void take(std::size_t number, const Worker::News& news);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "clgauge/tune/final_race.hpp"
+#include "clgauge/tune/job_count.hpp"
 #include "clgauge/tune/scheduler.hpp"
 #include "clgauge/tune/strategy.hpp"
 
@@ -112,6 +113,7 @@ Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journa
   auto configurations = workload.space().all();
   pool.switch_to(workload);
   const auto survey = survey_workload(pool, workload, configurations);
+  const auto builds = std::min(configurations.size(), options.max_evaluations.value_or(SIZE_MAX));
   const CandidateSpace space(workload, std::move(configurations), survey.limits);
 
   Tuning tuning;
@@ -125,7 +127,7 @@ Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journa
 
   Ledger ledger(tuning, workload, journal, options, start);
   Search search(tuning, survey, space, ledger, options);
-  const auto jobs = options.jobs > 0 ? options.jobs : affordable_jobs(survey.device, survey.buffer_bytes);
+  const auto jobs = options.jobs > 0 ? options.jobs : default_job_count(survey, builds);
   try {
     search.report_progress(false);
     Scheduler(pool, ledger, jobs, survey.device.type == DeviceType::cpu, search.steps()).run();

@@ -27,6 +27,7 @@ Survey survey_workload(WorkerPool& pool, const Workload& workload,
   if (opening.loss) throw NoDeviceError("while the device was being opened, " + opening.loss->message);
   auto facts = *opening.message;
   Configuration probed;
+  const auto start = std::chrono::steady_clock::now();
   for (std::size_t i = 0; i < std::min(configurations.size(), most_probes) && !facts.contains("local"); ++i) {
     probed = configurations[i];
     pool.at(0).send({{"do", "probe"}, {"parameters", settings_to_json(probed)}});
@@ -41,7 +42,8 @@ Survey survey_workload(WorkerPool& pool, const Workload& workload,
                 .standard = workload.has_reference()          ? Standard::reference
                             : workload.expects_every_output() ? Standard::expected_files
                                                               : Standard::first_candidate,
-                .buffer_bytes = facts.value("bytes", std::size_t{0})};
+                .buffer_bytes = facts.value("bytes", std::size_t{0}),
+                .build_time = std::chrono::steady_clock::now() - start};
   if (workload.fixes_local() || facts.value("has_required_size", false)) return survey;
 
   const std::size_t usual_multiple = survey.device.type == DeviceType::cpu ? 8 : 32;

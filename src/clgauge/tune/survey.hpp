@@ -16,6 +16,7 @@ struct Survey {
   std::optional<Candidate> heuristic;
   Standard standard = Standard::reference;
   std::size_t buffer_bytes = 0;
+  Seconds build_time{};
 };
 
 /// Throws NoDeviceError.
