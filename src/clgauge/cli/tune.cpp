@@ -63,7 +63,7 @@ void add_search_flags(CLI::App& app, TuneOptions& options) {
       ->type_name("NAME");
   add_count_flag(app, "--seed", options.seed, 0, std::size_t{1} << 53U, "For the strategy (default 0)");
   add_count_flag(app, "--jobs", options.jobs, 1, 256,
-                 "Processes that build (default: one a core, as memory allows)");
+                 "Processes that build (default: by the cores and the memory)");
   app.add_flag("--fresh", options.fresh, "Measure everything again, whatever the journal holds");
   app.add_flag("--verbose", options.verbose, "Show what kernels and compilers print");
 }

@@ -31,7 +31,7 @@ struct TuneOptions {
   /// Budgets, for each combination of sizes. They count what earlier runs with the same `out` spent.
   std::optional<std::size_t> max_evaluations{};
   std::optional<Seconds> max_time{};
-  /// Worker processes; 0 is one for each core, as far as memory allows.
+  /// Worker processes; 0 chooses by the cores and the memory.
   std::size_t jobs = 0;
   Seconds launch_timeout{10};
   Seconds build_timeout{120};
