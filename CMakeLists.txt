@@ -38,13 +38,22 @@ add_library(clgauge_main STATIC src/clgauge/main/main.cpp)
 add_library(clgauge::main ALIAS clgauge_main)
 target_link_libraries(clgauge_main PUBLIC clgauge)
 
+# Only the program and the tests use these, so the installed library needs neither zlib nor Boost.
+if(CLGAUGE_BUILD_PROGRAM OR CLGAUGE_BUILD_TESTS)
+  clgauge_add_folder(clgauge_compare src/clgauge/compare)
+  target_link_libraries(clgauge_compare PRIVATE Boost::headers ZLIB::ZLIB)
+  clgauge_add_folder(clgauge_report src/clgauge/report)
+  add_library(clgauge_tools STATIC)
+  target_link_libraries(clgauge_tools PUBLIC clgauge PRIVATE clgauge_compare clgauge_report)
+endif()
+
 if(CLGAUGE_BUILD_PROGRAM)
   clgauge_add_folder(clgauge_bench bench)
   clgauge_embed_kernels(clgauge_bench kernels)
   clgauge_add_folder(clgauge_cli src/clgauge/cli)
   add_executable(clgauge_program)
   set_target_properties(clgauge_program PROPERTIES OUTPUT_NAME clgauge)
-  target_link_libraries(clgauge_program PRIVATE clgauge_cli clgauge_bench clgauge)
+  target_link_libraries(clgauge_program PRIVATE clgauge_cli clgauge_bench clgauge_tools clgauge)
 endif()
 
 if(CLGAUGE_INSTALL)

@@ -2,7 +2,7 @@
 # Sourced by the other scripts: installs what is missing, and builds.
 
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev libfmt-dev
-  nlohmann-json3-dev libcli11-dev)
+  nlohmann-json3-dev libcli11-dev libboost-dev zlib1g-dev)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 

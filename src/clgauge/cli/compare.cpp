@@ -1,0 +1,34 @@
+#include <CLI/CLI.hpp>
+
+#include "clgauge/cli/commands.hpp"
+#include "clgauge/cli/gate.hpp"
+#include "clgauge/compare/compare_runs.hpp"
+#include "clgauge/fixture/flags.hpp"
+#include "clgauge/worker/failure.hpp"
+
+namespace clgauge {
+
+int compare_command(int argc, char** argv) {
+  CLI::App app(
+      "Says which benchmarks became slower between saved runs. Exits with 1 if any did, or now fails.",
+      "clgauge compare");
+  app.footer(R"(Examples:
+  clgauge compare base.json new.json
+  clgauge compare past-runs/ new.json --threshold 10% --out comment.md
+  clgauge compare base.json new.json --counter bytes_per_second)");
+  Gate gate(app, "A Google Benchmark JSON file, gzipped or not, or a folder of them");
+  std::string history_folder;
+  app.add_option("--history", history_folder, "Past runs, whose spread is the noise (default: a BASE folder)")
+      ->type_name("FOLDER");
+  if (!parse_flags(app, argc, argv)) return exit_ok;
+  const auto criteria = gate.validate();
+
+  const auto base = read_run_set(gate.base(), criteria.figure, gate.next());
+  const auto next = read_run_set(gate.next(), criteria.figure, gate.base());
+  std::optional<RunSet> history;
+  if (!history_folder.empty()) history = read_run_set(history_folder, criteria.figure, gate.next());
+  auto comparison = compare_runs(base, next, criteria, history ? &*history : nullptr);
+  return gate.publish(comparison);
+}
+
+}  // namespace clgauge

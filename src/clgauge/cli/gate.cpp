@@ -1,0 +1,120 @@
+#include "clgauge/cli/gate.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/terminal.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/report/comparison_formats.hpp"
+#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/worker/failure.hpp"
+
+namespace clgauge {
+namespace {
+
+const ComparisonFormat& comparison_format_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& format : comparison_formats) {
+    if (format.name == name) return format;
+    names.emplace_back(format.name);
+  }
+  throw InputError(fmt::format("--format: there is no format '{}'. {}", name, suggest(name, names)));
+}
+
+std::set<Verdict> verdicts_named(const std::vector<std::string>& lists) {
+  const std::vector<std::string> names{"slower", "failed", "inconclusive", "removed"};
+  std::set<Verdict> verdicts;
+  for (const auto& name : split(fmt::format("{}", fmt::join(lists, ",")), ", ")) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+      throw InputError(fmt::format("--fail-on: '{}' cannot fail the gate. {}", name, suggest(name, names)));
+    verdicts.insert(static_cast<Verdict>(found - names.begin()));
+  }
+  return verdicts;
+}
+
+bool is_higher_better(const std::string& figure, const std::string& direction) {
+  if (direction == "higher" && is_time_figure(figure))
+    throw InputError("--direction higher: a higher time is never better. Name a counter with --counter.");
+  if (direction == "higher" || direction == "lower") return direction == "higher";
+  if (!direction.empty())
+    throw InputError(fmt::format("--direction: '{}' is no direction. Use higher or lower.", direction));
+  if (is_time_figure(figure) || figure.ends_with("_per_second")) return !is_time_figure(figure);
+  throw InputError(fmt::format(
+      "--counter: is a higher or a lower '{}' better? Add --direction higher or --direction lower.", figure));
+}
+
+}  // namespace
+
+Gate::Gate(CLI::App& app, const std::string& what) {
+  app.option_defaults()->take_last();
+  app.add_option("BASE", base_, what)
+      ->required()
+      ->type_name("")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  app.add_option("NEW", next_, "The same, after the change")
+      ->required()
+      ->type_name("")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  app.add_option_function<std::string>(
+         "--threshold",
+         [this](const auto& text) { criteria_.threshold = parse_percentage(text, "--threshold"); },
+         "The least change that matters (default 5%)")
+      ->type_name("PERCENT");
+  app.add_option("--config", config_, "Thresholds by name pattern")->type_name("FILE");
+  app.add_option_function<std::string>(
+         "--confidence",
+         [this](const auto& text) { criteria_.confidence = parse_percentage(text, "--confidence"); },
+         "That all the intervals hold together (default 95%)")
+      ->type_name("PERCENT");
+  app.add_option("--counter", criteria_.figure, "Compare this counter, or cpu_time, in place of real_time")
+      ->type_name("NAME");
+  app.add_option("--direction", direction_, "Which is better; higher by default for a NAME_per_second")
+      ->type_name("higher|lower");
+  app.add_option("--fail-on", fail_on_, "Also exit with 1 for these verdicts")
+      ->type_name("removed,inconclusive")
+      ->allow_extra_args(false)
+      ->take_all();
+  app.add_option("--format", format_, "table (the default), markdown, json, junit or csv")->type_name("NAME");
+  app.add_option("--out", outs_, "Also write this .txt, .md, .json, .xml or .csv file; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->take_all();
+}
+
+Criteria Gate::validate() const {
+  auto criteria = criteria_;
+  if (criteria.confidence < 0.5 || criteria.confidence > 0.999999)
+    throw InputError("--confidence: is out of range. Give from 50% to 99.9999%.");
+  criteria.higher_is_better = is_higher_better(criteria.figure, direction_);
+  if (!config_.empty()) read_thresholds(config_, criteria);
+  comparison_format_named(format_);
+  verdicts_named(fail_on_);
+  for (const auto& out : outs_) {
+    for (const auto& input : {base_, next_, config_}) {
+      if (std::error_code ignored; std::filesystem::equivalent(input, out, ignored))
+        throw InputError(fmt::format("--out {} would overwrite an input. Choose another name.", out));
+    }
+    require_writable(out);
+  }
+  return criteria;
+}
+
+int Gate::publish(Comparison& comparison) const {
+  comparison.fail_on.merge(verdicts_named(fail_on_));
+  const auto& chosen = comparison_format_named(format_);
+  print_result(chosen.render(comparison));
+  for (const auto& warning : comparison.warnings) print_notice("warning: " + printable(warning));
+  for (const auto& out : outs_) {
+    const auto extension = lower_case(std::filesystem::path(out).extension().string());
+    const auto* const format = std::ranges::find(comparison_formats, extension, &ComparisonFormat::extension);
+    write_file(out, (format != comparison_formats.end() ? *format : chosen).render(comparison));
+  }
+  return comparison.interrupted ? exit_interrupted : comparison.passed() ? exit_ok : exit_failed;
+}
+
+}  // namespace clgauge

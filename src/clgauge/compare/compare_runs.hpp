@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clgauge/compare/comparison.hpp"
+#include "clgauge/compare/run_set.hpp"
+
+namespace clgauge {
+
+/// The noise and the shifts come from `history`; without one, from `base` if it has enough runs.
+/// Throws InputError if there is nothing to compare.
+Comparison compare_runs(const RunSet& base, const RunSet& next, const Criteria& criteria,
+                        const RunSet* history = nullptr);
+
+}  // namespace clgauge

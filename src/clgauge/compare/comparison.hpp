@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clgauge/compare/criteria.hpp"
+
+namespace clgauge {
+
+/// In the order of a report.
+enum class Verdict {
+  slower,
+  failed,
+  inconclusive,
+  removed,
+  faster,
+  fixed,
+  added,
+  still_failing,
+  skipped,
+  same
+};
+
+std::string to_string(Verdict verdict);
+
+/// What was counted as one observation.
+enum class Replicate { repetition, process, run, pair };
+
+std::string to_string(Replicate replicate);
+/// "5 processes"
+std::string format_replicates(std::size_t count, Replicate replicate);
+
+struct ComparedSide {
+  /// The geometric mean of the figure. Times are in ns.
+  double value = 0;
+  std::size_t count = 0;
+  Replicate replicate = Replicate::repetition;
+};
+
+struct ChangeInterval {
+  double low = 0;
+  double high = 0;
+};
+
+struct ComparedRow {
+  std::string name;
+  Verdict verdict = Verdict::inconclusive;
+  std::optional<ComparedSide> base{};
+  std::optional<ComparedSide> next{};
+  /// New over base, minus 1.
+  std::optional<double> change{};
+  /// Nothing where the change could not be tested.
+  std::optional<ChangeInterval> interval{};
+  double threshold = default_threshold;
+  /// A failure's message, or what would settle the row.
+  std::string note{};
+};
+
+/// The first of the past runs at which a benchmark had a new level.
+struct LevelShift {
+  std::string name;
+  std::string file;
+  std::string date;
+  std::string commit;
+  double change = 0;
+};
+
+struct Comparison {
+  /// Where each side came from, for people.
+  std::string base_label;
+  std::string next_label;
+  Criteria criteria;
+  /// The verdicts that make the exit status 1.
+  std::set<Verdict> fail_on{Verdict::slower, Verdict::failed};
+  std::vector<ComparedRow> rows{};
+  std::vector<LevelShift> shifts{};
+  std::vector<std::string> warnings{};
+  bool interrupted = false;
+
+  /// Adds it once.
+  void warn(std::string warning);
+  /// Puts the rows in the order of a report, and warns of what only the whole shows.
+  void finish();
+
+  std::size_t count(Verdict verdict) const;
+  bool passed() const;
+  /// Whether any benchmark gave a figure on both sides, or newly failed or was fixed.
+  bool compared_anything() const;
+  /// The geometric mean over the rows that have a change.
+  std::optional<double> mean_change() const;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,43 @@
+#include "clgauge/compare/history.hpp"
+
+#include <cmath>
+
+#include "clgauge/compare/student.hpp"
+
+namespace clgauge {
+
+BenchmarkHistory::BenchmarkHistory(const Evidence& past, double threshold, double error_rate)
+    : runs_(past.runs) {
+  // Every run is a place where a shift could be seen.
+  const double rate_for_one_place = error_rate / static_cast<double>(runs_.size());
+  found_ = stats::find_segments(past.run_logs(), std::log1p(threshold), [&](double degrees) {
+    return student_critical_value(degrees, rate_for_one_place);
+  });
+}
+
+std::vector<LevelShift> BenchmarkHistory::shifts(const std::string& name) const {
+  std::vector<LevelShift> shifts;
+  const auto& segments = found_.segments;
+  for (std::size_t i = 1; i < segments.size(); ++i) {
+    const auto& run = *runs_[segments[i].start].run;
+    shifts.push_back(
+        {name, run.file, run.date, run.commit, std::expm1(segments[i].mean - segments[i - 1].mean)});
+  }
+  return shifts;
+}
+
+void BenchmarkHistory::restrict_to_latest_level(Evidence& evidence) const {
+  const auto& latest = found_.segments.back();
+  evidence.count = latest.count;
+  evidence.level = {latest.mean, found_.variance / static_cast<double>(latest.count), found_.degrees};
+}
+
+void BenchmarkHistory::lend_noise(Evidence& evidence) const {
+  const double variance = found_.variance / static_cast<double>(evidence.runs.size());
+  if (evidence.replicate == Replicate::run || evidence.level.variance > variance) return;
+  evidence.level = {evidence.level.value, variance, found_.degrees};
+  evidence.count = evidence.runs.size();
+  evidence.replicate = Replicate::run;
+}
+
+}  // namespace clgauge

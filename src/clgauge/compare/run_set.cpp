@@ -1,0 +1,134 @@
+#include "clgauge/compare/run_set.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <memory>
+
+#include "clgauge/core/descriptor.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/core/units.hpp"
+
+namespace clgauge {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t max_run_bytes = 512U << 20U;
+constexpr std::size_t max_runs_in_folder = 2000;
+/// The clock is read at one moment, and moves with the load.
+constexpr double clock_ratio_of_another_cpu = 1.25;
+
+std::string read_plain_or_gzip(const fs::path& path) {
+  const auto refuse_over_limit = [&](std::uintmax_t bytes) {
+    if (bytes <= max_run_bytes) return;
+    throw InputError(fmt::format("{}: is over the limit of {} for a run. Split it with --benchmark_filter.",
+                                 path.string(), format_bytes(max_run_bytes)));
+  };
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  if (!file)
+    throw InputError(
+        fmt::format("{}: cannot be read: {}. Check the path.", path.string(), last_system_error()));
+  if (fs::is_regular_file(path)) refuse_over_limit(fs::file_size(path));
+  std::string text;
+  std::array<char, 1U << 16U> block{};
+  for (int length = 0; (length = gzread(file.get(), block.data(), block.size())) > 0;) {
+    refuse_over_limit(text.size() + static_cast<std::size_t>(length));
+    text.append(block.data(), static_cast<std::size_t>(length));
+  }
+  int error = Z_OK;
+  const char* const cause = gzerror(file.get(), &error);
+  if (error == Z_OK) return text;
+  // zlib's message starts with the path.
+  throw InputError(fmt::format("{}, after {} bytes: it is truncated or damaged. Fetch or write it again.",
+                               cause, text.size()));
+}
+
+std::vector<fs::path> run_files_in(const fs::path& folder, const fs::path& except) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    const auto name = lower_case(entry->path().filename().string());
+    std::error_code ignored;
+    if (name.starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if ((name.ends_with(".json") || name.ends_with(".json.gz")) && !entry->is_directory(ignored) &&
+               !fs::equivalent(*entry, except, ignored)) {
+      files.push_back(*entry);
+    }
+    if (files.size() > max_runs_in_folder) {
+      throw InputError(fmt::format("{}: has over {} runs, which is the limit. Keep only the latest.",
+                                   folder.string(), max_runs_in_folder));
+    }
+  }
+  if (error)
+    throw InputError(
+        fmt::format("{}: cannot be listed: {}. Check its permissions.", folder.string(), error.message()));
+  if (files.empty()) {
+    throw InputError(
+        folder.string() +
+        ": has no .json or .json.gz file to compare with. Save a run there with clgauge run --out.");
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// Google Benchmark has written its dates in each of these ways.
+std::optional<std::time_t> moment_of(const RecordedRun& run) {
+  for (const auto* const format : {"%FT%T%z", "%FT%T", "%F %T", "%m/%d/%y %T"}) {
+    std::tm fields{};
+    if (::strptime(run.date.c_str(), format, &fields) == nullptr) continue;
+    const auto offset = fields.tm_gmtoff;
+    return ::timegm(&fields) - offset;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RecordedRun read_recorded_run(const fs::path& file, const std::string& figure) {
+  return parse_recorded_run(read_plain_or_gzip(file), file.string(), figure);
+}
+
+std::string RunSet::label() const {
+  if (runs.size() > 1) return fmt::format("{} ({} runs)", path, runs.size());
+  const auto& run = runs.front();
+  if (run.commit.empty()) return path;
+  return fmt::format("{} (commit {:.12}{})", path, run.commit, run.commit_dirty ? ", modified" : "");
+}
+
+RunSet read_run_set(const fs::path& path, const std::string& figure, const fs::path& except) {
+  RunSet set{path.string()};
+  std::error_code ignored;
+  for (const auto& file : fs::is_directory(path, ignored) ? run_files_in(path, except) : std::vector{path})
+    set.runs.push_back(read_recorded_run(file, figure));
+  if (std::ranges::all_of(set.runs, [](const auto& run) { return moment_of(run).has_value(); }))
+    std::ranges::stable_sort(set.runs, {}, moment_of);
+  return set;
+}
+
+std::vector<std::string> machine_differences(const RecordedRun& run, const std::vector<RecordedRun>& others) {
+  std::vector<std::string> sentences;
+  std::set<std::string> named;
+  for (const auto& other : others) {
+    const auto differ = [&](const std::string& fact, const std::string& theirs, const std::string& ours) {
+      if (!named.insert(fact).second) return;
+      sentences.push_back(fmt::format("the machines differ: the {} is {} in {}, and {} in {}.", fact, theirs,
+                                      other.file, ours, run.file));
+    };
+    for (const auto& [fact, ours] : run.machine) {
+      const auto theirs = other.machine.find(fact);
+      if (theirs != other.machine.end() && theirs->second != ours) differ(fact, theirs->second, ours);
+    }
+    const auto [slow, fast] = std::minmax(run.cpu_mhz, other.cpu_mhz);
+    if (slow > 0 && fast > clock_ratio_of_another_cpu * slow)
+      differ("CPU's clock", fmt::format("{} MHz", other.cpu_mhz), fmt::format("{} MHz", run.cpu_mhz));
+  }
+  return sentences;
+}
+
+}  // namespace clgauge

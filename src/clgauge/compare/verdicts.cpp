@@ -1,0 +1,96 @@
+#include "clgauge/compare/verdicts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clgauge/stats/summary.hpp"
+
+namespace clgauge {
+namespace {
+
+/// Keeps a change above -1 and finite, as JSON and the geometric mean need.
+double change_from_log(double log_ratio) { return std::expm1(std::clamp(log_ratio, -30.0, 30.0)); }
+
+Verdict verdict_for_direction(bool rose, const Criteria& criteria) {
+  return rose == criteria.higher_is_better ? Verdict::faster : Verdict::slower;
+}
+
+// A count of allocations or misses is often 0. A time of 0 is a broken benchmark, and never a gain.
+void judge_around_zero(ComparedRow& row, const Outcome& base, const Outcome& next, const Criteria& criteria) {
+  const bool is_counter = !is_time_figure(criteria.figure);
+  if (is_counter && base.value == 0 && next.value == 0) {
+    row.verdict = Verdict::same;
+  } else if (is_counter && ((base.value == 0 && next.is_positive) || (next.value == 0 && base.is_positive))) {
+    row.verdict = verdict_for_direction(next.is_positive, criteria);
+    row.note = "one side is 0, so the change is no ratio";
+  } else {
+    row.verdict = Verdict::inconclusive;
+    row.note =
+        is_counter ? "values of 0 or less have no ratio" : "a time of 0 has no ratio: give it more work";
+  }
+}
+
+}  // namespace
+
+Outcome outcome_of(const RecordedBenchmark& benchmark, const std::string& figure) {
+  if (benchmark.error) return Outcome::of_failure(*benchmark.error);
+  if (benchmark.aggregates) return Outcome::of_value(benchmark.aggregates->mean);
+  if (benchmark.values.empty())
+    return {.state = Outcome::State::skipped, .message = benchmark.skipped.value_or("it has no " + figure)};
+  const bool is_positive = std::ranges::all_of(benchmark.values, [](auto one) { return one.value > 0; });
+  std::vector<double> values;
+  values.reserve(benchmark.values.size());
+  for (const auto& one : benchmark.values) values.push_back(is_positive ? std::log(one.value) : one.value);
+  const double mean = stats::mean(values);
+  return {Outcome::State::measured, is_positive ? std::exp(mean) : mean, is_positive};
+}
+
+bool judge_without_ratio(ComparedRow& row, const Outcome& base, const Outcome& next,
+                         const Criteria& criteria) {
+  using enum Outcome::State;
+  const auto conclude = [&](Verdict verdict, std::string note) {
+    row.verdict = verdict;
+    row.note = std::move(note);
+    return true;
+  };
+  if (next.state == absent) return conclude(Verdict::removed, "");
+  if (next.state == failed)
+    return conclude(base.state == failed ? Verdict::still_failing : Verdict::failed, next.message);
+  if (base.state == absent) return conclude(Verdict::added, next.message);
+  if (next.state == skipped) return conclude(Verdict::skipped, next.message);
+  if (base.state == failed) return conclude(Verdict::fixed, "was: " + base.message);
+  if (base.state == skipped) return conclude(Verdict::skipped, "in the base: " + base.message);
+  if (base.is_positive && next.is_positive) return false;
+  judge_around_zero(row, base, next, criteria);
+  return true;
+}
+
+void judge_log_ratio(ComparedRow& row, double log_ratio, double radius, const Criteria& criteria) {
+  row.change = change_from_log(log_ratio);
+  if (std::isfinite(radius))
+    row.interval = {change_from_log(log_ratio - radius), change_from_log(log_ratio + radius)};
+  const double limit = std::log1p(row.threshold);
+  row.verdict = std::abs(log_ratio) - radius > limit    ? verdict_for_direction(log_ratio > 0, criteria)
+                : std::abs(log_ratio) + radius <= limit ? Verdict::same
+                                                        : Verdict::inconclusive;
+}
+
+void judge_untested(ComparedRow& row, double log_ratio, const Criteria& criteria) {
+  const auto chosen = criteria.threshold_for(row.name);
+  row.threshold = chosen.value_or(1);
+  row.change = change_from_log(log_ratio);
+  const bool is_beyond = std::abs(log_ratio) > std::log1p(row.threshold) + 1e-12;
+  row.verdict = is_beyond ? verdict_for_direction(log_ratio > 0, criteria) : Verdict::inconclusive;
+  row.note = fmt::format("measured once, so not tested: {} {}", is_beyond ? "beyond" : "within",
+                         chosen ? "the threshold" : "2x");
+}
+
+std::string threshold_that_settles(const ComparedRow& row) {
+  const double percent = 100 * std::max(row.interval->high, 1 / (1 + row.interval->low) - 1);
+  const double step = percent < 10 ? 0.1 : 1;
+  return fmt::format("a threshold of {:g}%", std::ceil(percent / step) * step);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "clgauge/compare/comparison.hpp"
+#include "clgauge/results/recorded_run.hpp"
+
+// The rules that `compare` and `ab` share.
+
+namespace clgauge {
+
+/// What became of a benchmark on one side.
+struct Outcome {
+  enum class State { absent, measured, failed, skipped };
+
+  State state = State::absent;
+  /// The geometric mean; the plain one if a value is 0 or less, and has no logarithm.
+  double value = 0;
+  bool is_positive = false;
+  std::string message{};
+
+  bool measured() const { return state == State::measured; }
+  static Outcome of_value(double value) { return {State::measured, value, value > 0}; }
+  static Outcome of_failure(std::string cause) {
+    return {.state = State::failed, .message = std::move(cause)};
+  }
+};
+
+/// Over all its repetitions.
+Outcome outcome_of(const RecordedBenchmark& benchmark, const std::string& figure);
+
+/// Gives the verdict, and true, unless both sides have a positive figure whose change is left to be tested.
+bool judge_without_ratio(ComparedRow& row, const Outcome& base, const Outcome& next,
+                         const Criteria& criteria);
+
+/// From the logarithm of new over base, and half the width of its interval, which may be infinite.
+void judge_log_ratio(ComparedRow& row, double log_ratio, double radius, const Criteria& criteria);
+
+/// For a row measured once. Only a gross change counts, unless the user chose the threshold.
+void judge_untested(ComparedRow& row, double log_ratio, const Criteria& criteria);
+
+/// "a threshold of 12%": the least under which the row would be `same`. Needs an interval.
+std::string threshold_that_settles(const ComparedRow& row);
+
+}  // namespace clgauge

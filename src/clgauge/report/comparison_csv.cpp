@@ -1,0 +1,23 @@
+#include <fmt/format.h>
+
+#include "clgauge/core/text.hpp"
+#include "clgauge/report/comparison_formats.hpp"
+
+namespace clgauge {
+
+std::string comparison_as_csv(const Comparison& comparison) {
+  std::string text = "name,verdict,base,new,change,low,high,threshold,note\n";
+  const auto value = [](const std::optional<ComparedSide>& side) {
+    return side ? fmt::format("{:.9g}", side->value) : "";
+  };
+  for (const auto& row : comparison.rows) {
+    text +=
+        fmt::format("{},{},{},{},{},{},{:g},{}\n", csv_text(row.name), to_string(row.verdict),
+                    value(row.base), value(row.next), row.change ? fmt::format("{:.9g}", *row.change) : "",
+                    row.interval ? fmt::format("{:.9g},{:.9g}", row.interval->low, row.interval->high) : ",",
+                    row.threshold, csv_text(row.note));
+  }
+  return text;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "clgauge/core/units.hpp"
+#include "clgauge/report/comparison_formats.hpp"
+#include "clgauge/report/comparison_words.hpp"
+#include "clgauge/report/markup.hpp"
+
+namespace clgauge {
+namespace {
+
+/// GitHub refuses a comment of over 65,536 characters.
+constexpr std::size_t most_markdown_bytes = 60'000;
+
+/// Within <code>, forges make no link of an address, an @name or a #number.
+std::string markdown_code(std::string_view text) {
+  return text.empty() ? "" : "<code>" + markdown_text(fmt::format("{:.400}", text)) + "</code>";
+}
+
+template <class Item>
+void append_markdown_lines(std::string& text, std::span<const Item> items, const auto& line_for) {
+  for (; !items.empty() && text.size() < most_markdown_bytes; items = items.subspan(1))
+    text += line_for(items.front());
+  if (!items.empty()) text += fmt::format("\nLeft out for length: {}.\n", format_count(items.size(), "row"));
+}
+
+void append_markdown_rows(std::string& text, std::span<const ComparedRow> rows,
+                          const Comparison& comparison) {
+  text +=
+      "\n| Benchmark | Verdict | Base | New | Change | Interval | Note |\n|---|---|--:|--:|--:|--:|---|\n";
+  append_markdown_lines(text, rows, [&](const ComparedRow& row) {
+    const bool is_our_note = row.base && row.next;
+    return fmt::format("| {0} | {1}{2}{1} | {3} | {4} | {5} | {6} | {7} |\n", markdown_code(row.name),
+                       comparison.fail_on.contains(row.verdict) ? "**" : "", to_string(row.verdict),
+                       format_side(row.base, comparison.criteria), format_side(row.next, comparison.criteria),
+                       format_change(row.change), format_interval(row.interval),
+                       is_our_note ? markdown_text(row.note) : markdown_code(row.note));
+  });
+}
+
+}  // namespace
+
+std::string comparison_as_markdown(const Comparison& comparison) {
+  auto text = fmt::format("### Benchmarks: {}\n\n{} against {}. {}\n", verdict_tally(comparison),
+                          markdown_code(comparison.next_label), markdown_code(comparison.base_label),
+                          markdown_text(comparison_terms(comparison)));
+  append_markdown_lines(text, std::span(comparison.warnings), [](const std::string& warning) {
+    return "\n> **Warning:** " + markdown_text(warning) + '\n';
+  });
+
+  const std::span rows(comparison.rows);
+  const auto unchanged = rows.last(comparison.count(Verdict::same));
+  if (unchanged.size() < rows.size())
+    append_markdown_rows(text, rows.first(rows.size() - unchanged.size()), comparison);
+  if (!comparison.shifts.empty()) {
+    text +=
+        "\nLevel shifts in the past runs:\n\n| Benchmark | Shift | From run | Commit |\n|---|--:|---|---|\n";
+    append_markdown_lines(text, std::span(comparison.shifts), [](const LevelShift& shift) {
+      return fmt::format("| {} | {} | {} | {} |\n", markdown_code(shift.name), format_change(shift.change),
+                         markdown_code(shift.file), markdown_code(shift.commit));
+    });
+  }
+  if (!unchanged.empty()) {
+    text += fmt::format("\n<details><summary>{} same</summary>\n", unchanged.size());
+    append_markdown_rows(text, unchanged, comparison);
+    text += "\n</details>\n";
+  }
+  return text;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "clgauge/compare/comparison.hpp"
+
+// The phrases that the formats for people share. What is not known is an empty string.
+
+namespace clgauge {
+
+/// "+3.21%"; from ten times on, "12.5x".
+std::string format_change(std::optional<double> change);
+/// "+1.10% to +5.30%"
+std::string format_interval(const std::optional<ChangeInterval>& interval);
+/// "12.34 us", or a counter's "3.100 G"
+std::string format_side(const std::optional<ComparedSide>& side, const Criteria& criteria);
+
+/// "1 slower, 12 same"
+std::string verdict_tally(const Comparison& comparison);
+/// The figure, the threshold, the confidence and the geometric mean, in sentences.
+std::string comparison_terms(const Comparison& comparison);
+
+}  // namespace clgauge

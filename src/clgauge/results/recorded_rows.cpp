@@ -1,0 +1,219 @@
+#include "clgauge/results/recorded_rows.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/results/json.hpp"
+#include "clgauge/results/recorded_text.hpp"
+#include "clgauge/results/run_file.hpp"
+
+namespace clgauge {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// The objects and arrays that matter.
+enum class RunPart {
+  outside,
+  root,
+  context,
+  caches,
+  cache,
+  rows,
+  row,
+  own,
+  device,
+  own_rows,
+  own_row,
+  repetitions,
+  repetition,
+  counters,
+  other
+};
+
+struct RunPartRoute {
+  RunPart parent;
+  /// Empty for an element of an array.
+  std::string_view key;
+  RunPart child;
+};
+
+constexpr std::array<RunPartRoute, 13> run_part_routes{
+    {{RunPart::rows, "", RunPart::row},
+     {RunPart::outside, "", RunPart::root},
+     {RunPart::root, "context", RunPart::context},
+     {RunPart::context, "caches", RunPart::caches},
+     {RunPart::caches, "", RunPart::cache},
+     {RunPart::root, "benchmarks", RunPart::rows},
+     {RunPart::root, "clgauge", RunPart::own},
+     {RunPart::own, "device", RunPart::device},
+     {RunPart::own, "benchmarks", RunPart::own_rows},
+     {RunPart::own_rows, "", RunPart::own_row},
+     {RunPart::own_row, "repetitions", RunPart::repetitions},
+     {RunPart::repetitions, "", RunPart::repetition},
+     {RunPart::repetition, "counters", RunPart::counters}}};
+
+/// A handler for nlohmann's SAX parser. A flag comes to take() as 0 or 1, and text as NaN with `text` set.
+class RunScanner {
+ public:
+  RunScanner(std::string_view text, const std::string& file, const std::string& figure)
+      : text_(text), figure_(figure), found_{.run = {.file = file}} {}
+
+  RecordedRows scan() && {
+    Json::sax_parse(text_, this);
+    if (!has_rows_) {
+      throw InputError(found_.run.file +
+                       ": has no \"benchmarks\", so it is not a run. Give a file written by "
+                       "clgauge run --out or by --benchmark_out.");
+    }
+    return std::move(found_);
+  }
+
+  bool null() { return take(NAN); }
+  bool boolean(bool flag) { return take(flag ? 1 : 0); }
+  bool number_integer(std::int64_t number) { return take(static_cast<double>(number)); }
+  bool number_unsigned(std::uint64_t number) { return take(static_cast<double>(number)); }
+  bool number_float(double number, const std::string& /*text*/) { return take(number); }
+  bool string(const std::string& text) { return take(NAN, text); }
+  bool binary(const Json::binary_t& /*bytes*/) { return true; }
+  bool start_object(std::size_t /*size*/) { return enter(); }
+  bool start_array(std::size_t /*size*/) { return enter(); }
+  bool end_object() { return leave(); }
+  bool end_array() { return leave(); }
+  bool key(const std::string& name) {
+    key_ = name;
+    return true;
+  }
+  bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& error) {
+    throw_malformed_run(text_, found_.run.file, position, error.what());
+  }
+
+ private:
+  bool enter() {
+    const auto* const route = std::ranges::find_if(
+        run_part_routes, [&](const auto& one) { return one.parent == parts_.back() && one.key == key_; });
+    const auto part = parts_.emplace_back(route == run_part_routes.end() ? RunPart::other : route->child);
+    key_.clear();
+    if (part == RunPart::rows) has_rows_ = true;
+    if (part == RunPart::row) found_.rows.emplace_back();
+    if (part == RunPart::own) found_.run.from_clgauge = true;
+    if (part == RunPart::repetition) repetitions_.push_back({.value = NAN});
+    return true;
+  }
+
+  bool leave() {
+    if (parts_.back() == RunPart::own_row)
+      found_.own_repetitions[own_name_] = std::exchange(repetitions_, {});
+    parts_.pop_back();
+    key_.clear();
+    return true;
+  }
+
+  bool take(double number, std::string_view text = {}) {
+    const std::string_view key = key_;
+    const auto part = parts_.back();
+    if (part == RunPart::row)
+      take_for_row(found_.rows.back(), key, number, text);
+    else if (part == RunPart::context || part == RunPart::cache)
+      take_for_context(key, number, text);
+    else if (part == RunPart::own)
+      take_for_own(key, number, text);
+    else if (part == RunPart::device && (key == "name" || key == "driver"))
+      found_.run.machine[key == "name" ? "device" : "driver"] = text;
+    else if (part == RunPart::own_row && key == "name")
+      own_name_ = text;
+    else if (part == RunPart::repetition || part == RunPart::counters)
+      take_for_repetition(key, number);
+    return true;
+  }
+
+  void take_for_row(RecordedRow& row, std::string_view key, double number, std::string_view text) {
+    if (key == figure_) row.value = number;
+    if (key == "real_time") row.has_time = true;
+    if (key == "name")
+      row.name = text;
+    else if (key == "run_name")
+      row.run_name = text;
+    else if (key == "run_type")
+      row.run_type = text;
+    else if (key == "aggregate_name")
+      row.aggregate_name = text;
+    else if (key == "time_unit")
+      row.time_unit = text;
+    else if (key == "error_message" || key == "skip_message")
+      row.message = text;
+    else if (key == "family_index")
+      row.family_index = number;
+    else if (key == "per_family_instance_index")
+      row.index_in_family = number;
+    else if (key == "repetition_index")
+      row.repetition_index = number;
+    else if (key == "repetitions")
+      row.repetitions = number;
+    else if (key == "iterations")
+      row.iterations = number;
+    else if (key == "error_occurred")
+      row.failed = number == 1;
+    else if (key == "skipped")
+      row.skipped = number == 1;
+    else if (std::isfinite(number) && key != "threads")
+      found_.run.figures.insert(key_);
+    if (key == "big_o" || key == "rms") row.has_complexity = true;
+  }
+
+  void take_for_context(std::string_view key, double number, std::string_view text) {
+    auto& run = found_.run;
+    if (key == "date") run.date = text;
+    if (key == "mhz_per_cpu") run.cpu_mhz = number;
+    if (key == "num_cpus") run.machine["number of CPUs"] = fmt::format("{}", number);
+    if (key == "library_build_type") run.machine["build of Google Benchmark"] = text;
+    if (key == "commit" && run.commit.empty()) run.commit = text;
+    if (key == "size" && parts_.back() == RunPart::cache) {
+      auto& sizes = run.machine["size of the CPU's caches"];
+      sizes += fmt::format("{}{} KiB", sizes.empty() ? "" : " + ", number / 1024);
+    }
+  }
+
+  void take_for_own(std::string_view key, double number, std::string_view text) {
+    auto& run = found_.run;
+    if (key == "commit") run.commit = text;
+    if (key == "commit_dirty") run.commit_dirty = number == 1;
+    if (key == "interrupted") run.interrupted = number == 1;
+    if (key == "cache") run.machine["--cache setting"] = text;
+    if (key == "format_version" && number > run_format_version) {
+      throw InputError(fmt::format("{}: has format_version {}, and this clgauge reads {}. Upgrade clgauge.",
+                                   run.file, number, run_format_version));
+    }
+  }
+
+  void take_for_repetition(std::string_view key, double number) {
+    const auto wanted = figure_ == "real_time" ? "time_ns"sv : figure_ == "cpu_time" ? "host_ns"sv : figure_;
+    if (key == wanted) repetitions_.back().value = number;
+    if (key == "process" && number >= 0 && number < 1e9)
+      repetitions_.back().process = static_cast<std::size_t>(number);
+  }
+
+  std::string_view text_;
+  std::string_view figure_;
+  RecordedRows found_;
+  bool has_rows_ = false;
+  std::vector<RunPart> parts_{RunPart::outside};
+  std::string key_;
+  std::string own_name_;
+  std::vector<RecordedBenchmark::Value> repetitions_;
+};
+
+}  // namespace
+
+RecordedRows scan_recorded_rows(std::string_view text, const std::string& file, const std::string& figure) {
+  require_benchmark_json(text, file);
+  const auto mended = mend_benchmark_json(text);
+  return RunScanner(mended, file, figure).scan();
+}
+
+}  // namespace clgauge

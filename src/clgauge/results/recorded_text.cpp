@@ -1,0 +1,129 @@
+#include "clgauge/results/recorded_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::string_view how_to_get_json =
+    "Write it with --benchmark_out=FILE --benchmark_out_format=json.";
+
+std::size_t line_at(std::string_view text, std::size_t offset) {
+  return 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
+bool starts_json_escape(std::string_view after_backslash) {
+  if (after_backslash.starts_with('u')) {
+    return std::ranges::all_of(after_backslash.substr(1, 4),
+                               [](unsigned char letter) { return std::isxdigit(letter) != 0; });
+  }
+  return after_backslash.substr(0, 1).find_first_of(R"("\/bfnrt)") == 0;
+}
+
+/// Each of these appends the token at the front of `rest`, and returns its length there.
+std::size_t append_mended_string(std::string& mended, std::string_view rest) {
+  std::size_t copied = 0;
+  std::size_t end = 1;
+  for (; end < rest.size() && rest[end] != '"' && rest[end] != '\n'; ++end) {
+    const auto letter = static_cast<unsigned char>(rest[end]);
+    if (letter == '\\' && starts_json_escape(rest.substr(end + 1))) {
+      ++end;
+    } else if (letter == '\\' || letter < ' ') {
+      mended.append(rest.substr(copied, end - copied)).append(fmt::format("\\u{:04x}", letter));
+      copied = end + 1;
+    }
+  }
+  mended.append(rest.substr(copied, end + 1 - copied));
+  return std::min(end + 1, rest.size());
+}
+
+std::size_t append_mended_value(std::string& mended, std::string_view rest) {
+  static constexpr std::array<std::string_view, 8> not_finite{"NaN", "-NaN", "Infinity", "-Infinity",
+                                                              "nan", "-nan", "inf",      "-inf"};
+  const auto is_digit = [&](std::size_t at) {
+    return at < rest.size() && rest[at] >= '0' && rest[at] <= '9';
+  };
+  std::size_t end = rest.starts_with('-') ? 1 : 0;
+  if (!is_digit(end)) {
+    const auto* const word =
+        std::ranges::find_if(not_finite, [&](auto one) { return rest.starts_with(one); });
+    if (word == not_finite.end()) return 0;
+    mended += "null";
+    return word->size();
+  }
+  while (is_digit(end)) ++end;
+  // After a member's value, a true comma is followed by a key, never by a digit.
+  if (!is_digit(end + 1) || rest[end] != ',') return 0;
+  mended.append(rest.substr(0, end)).push_back('.');
+  return end + 1;
+}
+
+}  // namespace
+
+std::string mend_benchmark_json(std::string_view text) {
+  std::string mended;
+  mended.reserve(text.size() + text.size() / 64);
+  while (!text.empty()) {
+    const auto* const stop = std::ranges::find_if(text, [](char one) { return one == '"' || one == ':'; });
+    auto plain = static_cast<std::size_t>(stop - text.begin());
+    const bool before_value = stop != text.end() && *stop == ':';
+    if (before_value) plain = std::min(text.find_first_not_of(' ', plain + 1), text.size());
+    mended.append(text.substr(0, plain));
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+    text.remove_prefix(before_value ? append_mended_value(mended, text) : append_mended_string(mended, text));
+  }
+  return mended;
+}
+
+void require_benchmark_json(std::string_view text, const std::string& file) {
+  if (const auto nul = text.find('\0'); nul != std::string_view::npos) {
+    throw InputError(
+        fmt::format("{}: byte {} is NUL, so this is UTF-16, as PowerShell's > writes, or not text. {}", file,
+                    nul + 1, how_to_get_json));
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  const auto first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) {
+    throw InputError(file + ": is empty. The program crashed, or its filter matched nothing: run it again.");
+  }
+  if (text[first] == '{') return;
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> formats{
+      {{"name,iterations,", "Google Benchmark's CSV format"},
+       {" Iterations", "Google Benchmark's console format"},
+       {"Device: ", "clgauge's console format"}}};
+  for (const auto& [mark, format] : formats) {
+    if (const auto at = text.find(mark); at != std::string_view::npos) {
+      throw InputError(
+          fmt::format("{}:{}: this is {}, not JSON. {}", file, line_at(text, at), format, how_to_get_json));
+    }
+  }
+  const auto start = text.substr(first, std::min<std::size_t>(text.find_first_of("\r\n", first) - first, 40));
+  throw InputError(fmt::format("{}:{}: starts with '{}', where a run's JSON starts with '{{'. {}", file,
+                               line_at(text, first), printable(start), how_to_get_json));
+}
+
+void throw_malformed_run(std::string_view text, const std::string& file, std::size_t position,
+                         std::string_view parser_message) {
+  if (position > text.size()) {
+    throw InputError(
+        fmt::format("{0}:{1}: the file ends early, at line {1}: it is truncated. The program crashed or was "
+                    "stopped while writing it: run it again.",
+                    file, line_at(text, text.find_last_not_of(" \r\n"))));
+  }
+  // The parser's own account starts with a place, and ends with a token of any length.
+  if (const auto dash = parser_message.find(" - "); dash != std::string_view::npos)
+    parser_message.remove_prefix(dash + 3);
+  const auto cause = parser_message.substr(0, std::min<std::size_t>(parser_message.find("; last read"), 120));
+  throw InputError(fmt::format("{}:{}: is not valid JSON in UTF-8: {}. {}", file, line_at(text, position - 1),
+                               printable(cause), how_to_get_json));
+}
+
+}  // namespace clgauge
