@@ -7,6 +7,7 @@ namespace clgauge {
 
 // Each takes the words from the subcommand's name on, and returns the exit status.
 
+int ab_command(int argc, char** argv);
 int compare_command(int argc, char** argv);
 int devices_command(int argc, char** argv);
 int run_command(int argc, char** argv);
@@ -20,6 +21,7 @@ struct Subcommand {
 inline constexpr std::array subcommands{
     Subcommand{"run", "Benchmark the device, or your kernels (the default)", run_command},
     Subcommand{"compare", "Say which benchmarks became slower between saved runs", compare_command},
+    Subcommand{"ab", "Run two specs or two benchmark programs in pairs, and compare them", ab_command},
     Subcommand{"devices", "List the OpenCL devices and their limits", devices_command}};
 
 }  // namespace clgauge

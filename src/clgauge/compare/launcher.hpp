@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clgauge/core/measurement.hpp"
+
+namespace clgauge {
+
+/// Runs other people's programs, one at a time. Each starts as a Worker, and so ends when we do.
+class Launcher {
+ public:
+  /// `device` becomes their CLGAUGE_DEVICE, unless it is empty.
+  Launcher(std::string device, Seconds timeout);
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+  ~Launcher();
+
+  struct Ending {
+    /// Unless it exited with 0: how it ended, and the last that it said.
+    std::optional<std::string> failure;
+    std::string output;
+    std::string errors;
+  };
+
+  /// The first word is the program's path. No shell sees them. Throws Interrupted after Ctrl-C.
+  Ending run(const std::vector<std::string>& words) const;
+
+  /// A folder for the programs' files, which goes with this object.
+  const std::filesystem::path& scratch() const { return scratch_; }
+
+ private:
+  std::string device_;
+  Seconds timeout_;
+  std::filesystem::path scratch_;
+};
+
+/// In a Launcher's worker, becomes the program. Otherwise returns at once.
+void serve_launcher();
+
+}  // namespace clgauge

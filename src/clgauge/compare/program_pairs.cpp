@@ -1,0 +1,131 @@
+#include "clgauge/compare/program_pairs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/compare/launcher.hpp"
+#include "clgauge/compare/run_set.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
+
+namespace clgauge {
+namespace {
+
+/// 1.7 takes only a bare number. Later versions prefer "0.05s", but take this too.
+constexpr std::string_view short_min_time = "--benchmark_min_time=0.05";
+
+std::string filter_for_only(const std::string& name) {
+  constexpr std::string_view special = R"(\^$.|?*+()[{)";
+  std::string flag = "--benchmark_filter=^";
+  for (const char letter : name)
+    flag.append(special.find(letter) == std::string_view::npos ? 0 : 1, '\\') += letter;
+  return flag + '$';
+}
+
+class ProgramPairs : public PairSource {
+ public:
+  explicit ProgramPairs(ProgramPairOptions options)
+      : options_(std::move(options)), launcher_(options_.device, options_.timeout) {
+    for (const std::size_t side : {0, 1}) list_benchmarks(side);
+    if (std::ranges::none_of(names_, [&](const auto& name) { return is_common(name); })) {
+      throw InputError(printable(fmt::format(
+          "{} and {} have no benchmark in common: they list '{}' and '{}'. Give two builds of one suite.",
+          options_.programs[0], options_.programs[1], names_.front(), names_.back())));
+    }
+  }
+
+  std::vector<Entry> entries() const override {
+    std::vector<Entry> common(names_.size());
+    std::ranges::transform(names_, common.begin(), [&](const auto& name) {
+      return Entry{name, is_common(name)};
+    });
+    return common;
+  }
+
+  BothSides<Outcome> measure(std::size_t entry, std::size_t first) override {
+    BothSides<Outcome> outcomes;
+    for (const auto side : {first, 1 - first}) {
+      if (listed_[side].contains(names_[entry])) outcomes[side] = run_benchmark(side, names_[entry]);
+    }
+    return outcomes;
+  }
+
+ private:
+  bool is_common(const std::string& name) const {
+    return listed_[0].contains(name) && listed_[1].contains(name);
+  }
+
+  bool user_gave(std::string_view flag) const {
+    return std::ranges::any_of(options_.arguments, [&](const auto& word) { return word.starts_with(flag); });
+  }
+
+  Launcher::Ending run_program(std::size_t side, const std::vector<std::string>& flags) const {
+    std::vector words{options_.programs[side]};
+    words.insert(words.end(), options_.arguments.begin(), options_.arguments.end());
+    words.insert(words.end(), flags.begin(), flags.end());
+    return launcher_.run(words);
+  }
+
+  void list_benchmarks(std::size_t side) {
+    std::vector<std::string> flags{"--benchmark_list_tests=true"};
+    if (!options_.filter.empty()) flags.push_back("--benchmark_filter=" + options_.filter);
+    const auto ending = run_program(side, flags);
+    const auto names = split(ending.output, "\r\n");
+    if (ending.failure || names.empty()) {
+      throw InputError(
+          printable(fmt::format("{}: --benchmark_list_tests gave no benchmarks: {}. Give a Google Benchmark "
+                                "program, and a filter that "
+                                "matches.",
+                                options_.programs[side], ending.failure.value_or("it printed nothing"))));
+    }
+    for (const auto& name : names) {
+      if (!listed_[side].insert(name).second) {
+        warnings.push_back(fmt::format(
+            "several benchmarks are named {}, and only the first is compared. Rename them.", name));
+      } else if (!is_common(name)) {
+        names_.push_back(name);
+      }
+    }
+  }
+
+  Outcome run_benchmark(std::size_t side, const std::string& name) {
+    const auto file = launcher_.scratch() / "run.json";
+    std::filesystem::remove(file);
+    std::vector<std::string> flags{filter_for_only(name), "--benchmark_out=" + file.string(),
+                                   "--benchmark_out_format=json"};
+    if (!user_gave("--benchmark_min_time")) flags.emplace_back(short_min_time);
+    // Our rounds are the replication. Other programs refuse the flag, so it waits until one has shown itself.
+    if (is_clgauge_[side] && !user_gave("--processes")) flags.emplace_back("--processes=1");
+    const auto ending = run_program(side, flags);
+    // What a program prints as it starts is among its listed names.
+    if (ending.errors.find("Failed to match any benchmarks") != std::string::npos ||
+        ending.errors.find("matches no benchmark") != std::string::npos) {
+      return {};
+    }
+    try {
+      const auto run = read_recorded_run(file, options_.figure);
+      is_clgauge_[side] = run.from_clgauge;
+      const auto outcome = run.benchmarks.empty() ? Outcome::of_failure("the program reported nothing")
+                                                  : outcome_of(run.benchmarks.front(), options_.figure);
+      const bool says_why = !run.benchmarks.empty() && outcome.state == Outcome::State::failed;
+      return ending.failure && !says_why ? Outcome::of_failure(*ending.failure) : outcome;
+    } catch (const InputError& error) {
+      return Outcome::of_failure(ending.failure.value_or(error.what()));
+    }
+  }
+
+  ProgramPairOptions options_;
+  Launcher launcher_;
+  std::vector<std::string> names_;
+  BothSides<std::set<std::string>> listed_;
+  BothSides<bool> is_clgauge_{};
+};
+
+}  // namespace
+
+std::unique_ptr<PairSource> program_pairs(ProgramPairOptions options) {
+  return std::make_unique<ProgramPairs>(std::move(options));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "clgauge/compare/paired.hpp"
+
+namespace clgauge {
+
+struct ProgramPairOptions {
+  BothSides<std::string> programs{};
+  /// For both, before our own flags.
+  std::vector<std::string> arguments{};
+  std::string filter{};
+  std::string figure{};
+  std::string device{};
+  /// For one benchmark in one process.
+  Seconds timeout{120};
+};
+
+/// Lists the benchmarks of two Google Benchmark programs. Each is then run by itself in a fresh process, so
+/// the halves of a pair are close in time, and a crash costs one row. Throws InputError if none is in common.
+std::unique_ptr<PairSource> program_pairs(ProgramPairOptions options);
+
+}  // namespace clgauge
