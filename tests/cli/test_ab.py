@@ -95,6 +95,7 @@ def test_any_google_benchmark_program(programs):
         "sum<a[2]> (x+y)*?": "same",
     }
     assert result.rows["slows"]["change"] == pytest.approx(0.2)
+    assert "'a banner, which is no benchmark' is listed, but cannot be run" in result.warnings
     assert result.rows["errs"]["note"] == "no memory"
     assert result.rows["hangs"]["note"].startswith("timeout")
 

@@ -47,6 +47,7 @@ def test_a_file_as_it_is_really_saved_gives_the_clean_result(tmp_path, content):
         (b'{"kernel": "k"}', ': has no "benchmarks"'),
         (b'{"benchmarks": [{"real_time": 1}]}', ': benchmarks[0] has no "name"'),
         (b'{"benchmarks": [{"name": "a"}]}', ': benchmarks[0] (a) has no "real_time"'),
+        (b'{"benchmarks": [{"name": "a", "real_time": "1"}]}', ": benchmarks[0] (a) has text in quotes"),
         (CLEAN.replace(b'"ns"', b'"min"'), ": benchmarks[0] (copy/manual_time) has the time_unit 'min'"),
         (b'{"clgauge": {"format_version": 2}}', ": has format_version 2"),
     ],

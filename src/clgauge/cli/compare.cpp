@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <future>
 
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/gate.hpp"
@@ -23,8 +24,10 @@ int compare_command(int argc, char** argv) {
   if (!parse_flags(app, argc, argv)) return exit_ok;
   const auto criteria = gate.validate();
 
+  // Parsing is most of the work.
+  auto reading_next = std::async([&] { return read_run_set(gate.next(), criteria.figure, gate.base()); });
   const auto base = read_run_set(gate.base(), criteria.figure, gate.next());
-  const auto next = read_run_set(gate.next(), criteria.figure, gate.base());
+  const auto next = reading_next.get();
   std::optional<RunSet> history;
   if (!history_folder.empty()) history = read_run_set(history_folder, criteria.figure, gate.next());
   auto comparison = compare_runs(base, next, criteria, history ? &*history : nullptr);

@@ -101,6 +101,8 @@ class ProgramPairs : public PairSource {
     // What a program prints as it starts is among its listed names.
     if (ending.errors.find("Failed to match any benchmarks") != std::string::npos ||
         ending.errors.find("matches no benchmark") != std::string::npos) {
+      warnings.push_back(
+          fmt::format("'{}' is listed, but cannot be run by that name, and is left out.", name));
       return {};
     }
     try {

@@ -32,8 +32,10 @@ std::string read_plain_or_gzip(const fs::path& path) {
   if (!file)
     throw InputError(
         fmt::format("{}: cannot be read: {}. Check the path.", path.string(), last_system_error()));
-  if (fs::is_regular_file(path)) refuse_over_limit(fs::file_size(path));
+  const auto size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
+  refuse_over_limit(size);
   std::string text;
+  text.reserve(size);
   std::array<char, 1U << 16U> block{};
   for (int length = 0; (length = gzread(file.get(), block.data(), block.size())) > 0;) {
     refuse_over_limit(text.size() + static_cast<std::size_t>(length));

@@ -134,35 +134,23 @@ class RunScanner {
 
   void take_for_row(RecordedRow& row, std::string_view key, double number, std::string_view text) {
     if (key == figure_) row.value = number;
+    if (key == figure_) row.value_is_text = !text.empty();
     if (key == "real_time") row.has_time = true;
-    if (key == "name")
-      row.name = text;
-    else if (key == "run_name")
-      row.run_name = text;
-    else if (key == "run_type")
-      row.run_type = text;
-    else if (key == "aggregate_name")
-      row.aggregate_name = text;
-    else if (key == "time_unit")
-      row.time_unit = text;
-    else if (key == "error_message" || key == "skip_message")
-      row.message = text;
-    else if (key == "family_index")
-      row.family_index = number;
-    else if (key == "per_family_instance_index")
-      row.index_in_family = number;
-    else if (key == "repetition_index")
-      row.repetition_index = number;
-    else if (key == "repetitions")
-      row.repetitions = number;
-    else if (key == "iterations")
-      row.iterations = number;
-    else if (key == "error_occurred")
-      row.failed = number == 1;
-    else if (key == "skipped")
-      row.skipped = number == 1;
-    else if (std::isfinite(number) && key != "threads")
-      found_.run.figures.insert(key_);
+    const auto store = [key](std::string_view name, auto& member, auto value) {
+      if (key == name) member = value;
+      return key == name;
+    };
+    const bool describes_row =
+        store("name", row.name, text) || store("run_name", row.run_name, text) ||
+        store("run_type", row.run_type, text) || store("aggregate_name", row.aggregate_name, text) ||
+        store("time_unit", row.time_unit, text) || store("error_message", row.message, text) ||
+        store("skip_message", row.message, text) || store("family_index", row.family_index, number) ||
+        store("per_family_instance_index", row.index_in_family, number) ||
+        store("repetition_index", row.repetition_index, number) ||
+        store("repetitions", row.repetitions, number) || store("iterations", row.iterations, number) ||
+        store("error_occurred", row.failed, number == 1) || store("skipped", row.skipped, number == 1) ||
+        key == "threads";
+    if (!describes_row && std::isfinite(number)) found_.run.figures.insert(key_);
     if (key == "big_o" || key == "rms") row.has_complexity = true;
   }
 

@@ -51,7 +51,7 @@ std::size_t repetitions_behind(const RecordedRow& aggregate) {
 class RowGrouper {
  public:
   RowGrouper(RecordedRows scanned, const std::string& figure)
-      : scanned_(std::move(scanned)), is_time_(is_time_figure(figure)) {}
+      : scanned_(std::move(scanned)), figure_(figure), is_time_(is_time_figure(figure)) {}
 
   RecordedRun group() && {
     name_old_aggregates(scanned_.rows);
@@ -97,6 +97,8 @@ class RowGrouper {
       benchmark.skipped = row.message;
     } else if (row.failed) {
       if (!benchmark.error) benchmark.error = row.message;
+    } else if (row.value_is_text) {
+      refuse(row, fmt::format("({}) has text in quotes for its \"{}\", not a number", row.name, figure_));
     } else if (row.value) {
       add_value(benchmark, row, *row.value * (is_time_ ? nanoseconds_per_unit(row) : 1));
     } else if (!row.has_time) {
@@ -139,6 +141,7 @@ class RowGrouper {
   }
 
   RecordedRows scanned_;
+  std::string_view figure_;
   bool is_time_;
   std::unordered_map<std::string_view, std::map<std::pair<double, double>, std::size_t>> positions_;
 };

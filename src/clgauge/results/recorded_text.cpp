@@ -69,16 +69,18 @@ std::size_t append_mended_value(std::string& mended, std::string_view rest) {
 
 std::string mend_benchmark_json(std::string_view text) {
   std::string mended;
-  mended.reserve(text.size() + text.size() / 64);
+  mended.reserve(text.size());
   while (!text.empty()) {
-    const auto* const stop = std::ranges::find_if(text, [](char one) { return one == '"' || one == ':'; });
-    auto plain = static_cast<std::size_t>(stop - text.begin());
-    const bool before_value = stop != text.end() && *stop == ':';
-    if (before_value) plain = std::min(text.find_first_not_of(' ', plain + 1), text.size());
-    mended.append(text.substr(0, plain));
-    text.remove_prefix(plain);
-    if (text.empty()) break;
-    text.remove_prefix(before_value ? append_mended_value(mended, text) : append_mended_string(mended, text));
+    const char letter = text.front();
+    if (letter == '"') {
+      text.remove_prefix(append_mended_string(mended, text));
+      continue;
+    }
+    mended += letter;
+    text.remove_prefix(1);
+    // The parser is slow for each byte, and a quarter of them are indentation.
+    while ((letter == ':' || letter == '\n') && text.starts_with(' ')) text.remove_prefix(1);
+    if (letter == ':') text.remove_prefix(append_mended_value(mended, text));
   }
   return mended;
 }
