@@ -67,13 +67,13 @@ class SimulatedPairs : public PairSource {
   void start_round() override {
     if (++rounds_ > 60) throw Interrupted();
   }
-  BothSides<Outcome> measure(std::size_t entry, std::size_t first) override {
-    BothSides<Outcome> outcomes;
+  BothSides<SideOutcome> measure(std::size_t entry, std::size_t first) override {
+    BothSides<SideOutcome> outcomes;
     for (const auto side : {first, 1 - first}) {
       drift_ = 0.999 * drift_ + 0.005 * noise_.normal();
       const double effects = std::log1p(side == 1 ? true_change(entry) : 0) + (side == first ? 0.02 : 0);
-      outcomes[side] =
-          Outcome::of_value(1000 * std::exp(effects + drift_ + 0.01 * noise_.heavy() + noise_.disturbed()));
+      outcomes[side] = SideOutcome::of_value(
+          1000 * std::exp(effects + drift_ + 0.01 * noise_.heavy() + noise_.disturbed()));
     }
     return outcomes;
   }

@@ -49,7 +49,7 @@ Evidence RunIndex::evidence(std::string_view name, Failures failures) const {
   std::vector<const RecordedBenchmark*> measured;
   for (const auto& [run, benchmark] : found->second) {
     evidence.outcome = outcome_of(*benchmark, figure_);
-    if (evidence.outcome.state == Outcome::State::failed && failures == Failures::any) break;
+    if (evidence.outcome.state == SideOutcome::State::failed && failures == Failures::any) break;
     if (!evidence.outcome.is_positive) continue;
     evidence.runs.push_back({run, std::log(evidence.outcome.value)});
     measured.push_back(benchmark);

@@ -20,7 +20,7 @@ struct Evidence {
     double log_value;
   };
 
-  Outcome outcome{};
+  SideOutcome outcome{};
   /// The rest is for a positive figure. This is of its logarithm.
   stats::Estimate level{};
   std::size_t count = 1;

@@ -73,7 +73,7 @@ class Pairing {
     // change.
     paired.first = round % 2 == 0 ? generator_.below(2) : 1 - paired.first;
     const auto [base, next] = source_.measure(entry, paired.first);
-    paired.exists = base.state != Outcome::State::absent || next.state != Outcome::State::absent;
+    paired.exists = base.state != SideOutcome::State::absent || next.state != SideOutcome::State::absent;
 
     row = {.name = row.name, .threshold = row.threshold};
     if (judge_without_ratio(row, base, next, criteria_)) {

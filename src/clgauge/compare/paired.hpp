@@ -26,7 +26,7 @@ class PairSource {
   /// What is measured from now on must not share a process with what was measured before.
   virtual void start_round() {}
   /// `first` is the side that goes first. A crash or a hang is an outcome. Throws Interrupted after Ctrl-C.
-  virtual BothSides<Outcome> measure(std::size_t entry, std::size_t first) = 0;
+  virtual BothSides<SideOutcome> measure(std::size_t entry, std::size_t first) = 0;
 
   /// What it met that the user should know.
   std::vector<std::string> warnings;

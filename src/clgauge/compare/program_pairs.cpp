@@ -43,8 +43,8 @@ class ProgramPairs : public PairSource {
     return common;
   }
 
-  BothSides<Outcome> measure(std::size_t entry, std::size_t first) override {
-    BothSides<Outcome> outcomes;
+  BothSides<SideOutcome> measure(std::size_t entry, std::size_t first) override {
+    BothSides<SideOutcome> outcomes;
     for (const auto side : {first, 1 - first}) {
       if (listed_[side].contains(names_[entry])) outcomes[side] = run_benchmark(side, names_[entry]);
     }
@@ -89,7 +89,7 @@ class ProgramPairs : public PairSource {
     }
   }
 
-  Outcome run_benchmark(std::size_t side, const std::string& name) {
+  SideOutcome run_benchmark(std::size_t side, const std::string& name) {
     const auto file = launcher_.scratch() / "run.json";
     std::filesystem::remove(file);
     std::vector<std::string> flags{filter_for_only(name), "--benchmark_out=" + file.string(),
@@ -108,12 +108,12 @@ class ProgramPairs : public PairSource {
     try {
       const auto run = read_recorded_run(file, options_.figure);
       is_clgauge_[side] = run.from_clgauge;
-      const auto outcome = run.benchmarks.empty() ? Outcome::of_failure("the program reported nothing")
+      const auto outcome = run.benchmarks.empty() ? SideOutcome::of_failure("the program reported nothing")
                                                   : outcome_of(run.benchmarks.front(), options_.figure);
-      const bool says_why = !run.benchmarks.empty() && outcome.state == Outcome::State::failed;
-      return ending.failure && !says_why ? Outcome::of_failure(*ending.failure) : outcome;
+      const bool says_why = !run.benchmarks.empty() && outcome.state == SideOutcome::State::failed;
+      return ending.failure && !says_why ? SideOutcome::of_failure(*ending.failure) : outcome;
     } catch (const InputError& error) {
-      return Outcome::of_failure(ending.failure.value_or(error.what()));
+      return SideOutcome::of_failure(ending.failure.value_or(error.what()));
     }
   }
 

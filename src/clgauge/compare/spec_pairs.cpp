@@ -58,13 +58,13 @@ class SpecPairs : public PairSource {
     worker_.reset();
   }
 
-  BothSides<Outcome> measure(std::size_t entry, std::size_t first) override {
+  BothSides<SideOutcome> measure(std::size_t entry, std::size_t first) override {
     const auto& pair = pairs_[entry];
     const auto together = attempt(pair, first);
     if (!together.failure) return together.outcomes;
 
     // Whether it is a new failure depends on how the other side does alone.
-    BothSides<Outcome> outcomes;
+    BothSides<SideOutcome> outcomes;
     for (const std::size_t side : {0, 1}) {
       auto alone = pair;
       alone.workloads[1 - side].clear();
@@ -72,15 +72,16 @@ class SpecPairs : public PairSource {
       const auto tried = together.culprit == side ? together : attempt(alone, side);
       outcomes[side] = tried.failure.value_or(tried.outcomes[side]);
     }
-    if (std::ranges::count(outcomes, Outcome::State::failed, &Outcome::state) == 0)
-      outcomes[1] = Outcome::of_failure("while both sides ran, but not alone: " + together.failure->message);
+    if (std::ranges::count(outcomes, SideOutcome::State::failed, &SideOutcome::state) == 0)
+      outcomes[1] =
+          SideOutcome::of_failure("while both sides ran, but not alone: " + together.failure->message);
     return outcomes;
   }
 
  private:
   struct Attempt {
-    BothSides<Outcome> outcomes{};
-    std::optional<Outcome> failure{};
+    BothSides<SideOutcome> outcomes{};
+    std::optional<SideOutcome> failure{};
     /// Unknown once both sides are launching.
     std::optional<std::size_t> culprit{};
   };
@@ -99,13 +100,13 @@ class SpecPairs : public PairSource {
     }
     if (news.loss || news.message->contains("status")) {
       const auto failed = news.loss ? *news.loss : news.message->get<Measurement>();
-      tried.failure = Outcome::of_failure(to_string(failed.status) + ": " + failed.message);
+      tried.failure = SideOutcome::of_failure(to_string(failed.status) + ": " + failed.message);
       worker_.reset();  // A stray write or a failed launch may have damaged it.
       return tried;
     }
     for (const std::size_t side : {0, 1}) {
       if (!pair.workloads[side].empty())
-        tried.outcomes[side] = Outcome::of_value(news.message->at("times").at(side));
+        tried.outcomes[side] = SideOutcome::of_value(news.message->at("times").at(side));
     }
     for (const auto& warning : news.message->at("warnings"))
       warnings.push_back(pair.name + ": " + warning.get<std::string>());

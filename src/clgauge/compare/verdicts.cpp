@@ -18,7 +18,8 @@ Verdict verdict_for_direction(bool rose, const Criteria& criteria) {
 }
 
 // A count of allocations or misses is often 0. A time of 0 is a broken benchmark, and never a gain.
-void judge_around_zero(ComparedRow& row, const Outcome& base, const Outcome& next, const Criteria& criteria) {
+void judge_around_zero(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
+                       const Criteria& criteria) {
   const bool is_counter = !is_time_figure(criteria.figure);
   if (is_counter && base.value == 0 && next.value == 0) {
     row.verdict = Verdict::same;
@@ -34,22 +35,23 @@ void judge_around_zero(ComparedRow& row, const Outcome& base, const Outcome& nex
 
 }  // namespace
 
-Outcome outcome_of(const RecordedBenchmark& benchmark, const std::string& figure) {
-  if (benchmark.error) return Outcome::of_failure(*benchmark.error);
-  if (benchmark.aggregates) return Outcome::of_value(benchmark.aggregates->mean);
+SideOutcome outcome_of(const RecordedBenchmark& benchmark, const std::string& figure) {
+  if (benchmark.error) return SideOutcome::of_failure(*benchmark.error);
+  if (benchmark.aggregates) return SideOutcome::of_value(benchmark.aggregates->mean);
   if (benchmark.values.empty())
-    return {.state = Outcome::State::skipped, .message = benchmark.skipped.value_or("it has no " + figure)};
+    return {.state = SideOutcome::State::skipped,
+            .message = benchmark.skipped.value_or("it has no " + figure)};
   const bool is_positive = std::ranges::all_of(benchmark.values, [](auto one) { return one.value > 0; });
   std::vector<double> values;
   values.reserve(benchmark.values.size());
   for (const auto& one : benchmark.values) values.push_back(is_positive ? std::log(one.value) : one.value);
   const double mean = stats::mean(values);
-  return {Outcome::State::measured, is_positive ? std::exp(mean) : mean, is_positive};
+  return {SideOutcome::State::measured, is_positive ? std::exp(mean) : mean, is_positive};
 }
 
-bool judge_without_ratio(ComparedRow& row, const Outcome& base, const Outcome& next,
+bool judge_without_ratio(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
                          const Criteria& criteria) {
-  using enum Outcome::State;
+  using enum SideOutcome::State;
   const auto conclude = [&](Verdict verdict, std::string note) {
     row.verdict = verdict;
     row.note = std::move(note);

@@ -10,7 +10,7 @@
 namespace clgauge {
 
 /// What became of a benchmark on one side.
-struct Outcome {
+struct SideOutcome {
   enum class State { absent, measured, failed, skipped };
 
   State state = State::absent;
@@ -20,17 +20,17 @@ struct Outcome {
   std::string message{};
 
   bool measured() const { return state == State::measured; }
-  static Outcome of_value(double value) { return {State::measured, value, value > 0}; }
-  static Outcome of_failure(std::string cause) {
+  static SideOutcome of_value(double value) { return {State::measured, value, value > 0}; }
+  static SideOutcome of_failure(std::string cause) {
     return {.state = State::failed, .message = std::move(cause)};
   }
 };
 
 /// Over all its repetitions.
-Outcome outcome_of(const RecordedBenchmark& benchmark, const std::string& figure);
+SideOutcome outcome_of(const RecordedBenchmark& benchmark, const std::string& figure);
 
 /// Gives the verdict, and true, unless both sides have a positive figure whose change is left to be tested.
-bool judge_without_ratio(ComparedRow& row, const Outcome& base, const Outcome& next,
+bool judge_without_ratio(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
                          const Criteria& criteria);
 
 /// From the logarithm of new over base, and half the width of its interval, which may be infinite.
