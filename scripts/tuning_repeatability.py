@@ -30,11 +30,15 @@ def assignments_of(trial: dict[str, Any]) -> Assignments:
 def measure_again(assignments: Assignments, flags: list[str]) -> float:
     settings = [word for assignment in assignments for word in ("--set", assignment)]
     report = clgauge("run", [*flags, *settings, "--processes=3"])
-    return statistics.median(float(one["time_ns"]) for one in report["clgauge"]["benchmarks"][0]["repetitions"])
+    return statistics.median(
+        float(one["time_ns"]) for one in report["clgauge"]["benchmarks"][0]["repetitions"]
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to clgauge: --device, --set.")
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Other flags go to clgauge: --device, --set."
+    )
     parser.add_argument("--tunings", type=int, default=10)
     options, flags = parser.parse_known_args()
 

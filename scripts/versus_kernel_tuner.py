@@ -82,7 +82,9 @@ def tune_with_kernel_tuner(tuning: dict[str, Any]) -> tuple[list[dict[str, Any]]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to clgauge tune: --device, --set.")
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Other flags go to clgauge tune: --device, --set."
+    )
     _, flags = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -99,7 +101,9 @@ def main() -> None:
         ("clgauge", our_seconds, our_correct, tuning["best"]["time_ns"] / 1e3),
         (f"Kernel Tuner {version('kernel_tuner')}", their_seconds, len(their_times), min(their_times)),
     ):
-        print(f"{tool:20}{seconds:7.1f} s{count / seconds:8.2f} a second{correct:6} correct, best {best:.1f} us")
+        print(
+            f"{tool:20}{seconds:7.1f} s{count / seconds:8.2f} a second{correct:6} correct, best {best:.1f} us"
+        )
     print(f"ratio {their_seconds / our_seconds:.2f}")
 
 

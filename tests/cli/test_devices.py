@@ -16,7 +16,8 @@ def test_facts_are_the_drivers():
 
 
 @pytest.mark.parametrize(
-    "fault, address", [("pci_khr", "0001:3b:02.3"), ("pci_amd", "0000:c1:02.3"), ("pci_nvidia", "0000:65:02.1")]
+    "fault, address",
+    [("pci_khr", "0001:3b:02.3"), ("pci_amd", "0000:c1:02.3"), ("pci_nvidia", "0000:65:02.1")],
 )
 def test_pci_address_from_each_extension(fault, address):
     assert first_device(env=with_fault(fault))["pci_address"] == address

@@ -60,7 +60,9 @@ def test_repetitions_and_processes_multiply():
     report = measure_only("^good", "--benchmark_repetitions=2", "--processes=2")
     repetitions = report.json["clgauge"]["benchmarks"][0]["repetitions"]
     assert [one["process"] for one in repetitions] == [0, 0, 1, 1]
-    assert report.rows["good_mean"]["real_time"] == pytest.approx(sum(one["time_ns"] for one in repetitions) / 4)
+    assert report.rows["good_mean"]["real_time"] == pytest.approx(
+        sum(one["time_ns"] for one in repetitions) / 4
+    )
     aggregates = measure_only("^good", "--benchmark_repetitions=2", "--benchmark_report_aggregates_only=true")
     assert list(aggregates.rows) == ["good_mean", "good_median", "good_stddev", "good_cv"]
 

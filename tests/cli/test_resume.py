@@ -27,7 +27,9 @@ class Project:
         self.write()
 
     def write(self, source=SOURCE, **keys):
-        self.spec = write_spec(self.folder, source, **{"args": ARGS, "local": [8], "parameters": {"P": [1, 2]}} | keys)
+        self.spec = write_spec(
+            self.folder, source, **{"args": ARGS, "local": [8], "parameters": {"P": [1, 2]}} | keys
+        )
 
     def tune(self, *words, **keywords):
         return tune(self.spec, self.out, *words, **keywords)
@@ -71,7 +73,9 @@ def test_twenty_kills_lose_nothing_and_repeat_nothing(project):
     tuning = project.tune()
     assert tuning["resumed"] == len(earlier) >= 10
     assert sorted(trial["parameters"]["P"] for trial in project.journalled()) == list(range(64))
-    assert [trial["samples_ns"] for trial in tuning["trials"][: len(earlier)]] == [one["samples_ns"] for one in earlier]
+    assert [trial["samples_ns"] for trial in tuning["trials"][: len(earlier)]] == [
+        one["samples_ns"] for one in earlier
+    ]
 
 
 def test_a_finished_tuning_is_not_measured_again(project):
@@ -148,7 +152,9 @@ def test_no_worker_outlives_a_killed_parent(stuck):
 
 
 def test_a_second_run_on_one_journal_is_refused(project, stuck):
-    assert "another tuning is using it" in clgauge("tune", project.spec, "--out", project.out, status=2).stderr
+    assert (
+        "another tuning is using it" in clgauge("tune", project.spec, "--out", project.out, status=2).stderr
+    )
     assert len(project.journalled()) == 1 and stuck.poll() is None
 
 

@@ -72,7 +72,9 @@ def test_images_samplers_and_local_memory(tmp_path):
         {"name": "s", "type": "sampler"},
         {"name": "row", "type": "float4", "local": "local_x"},
     ]
-    assert measure(write_spec(tmp_path, source, args=args, local=[8, 1], **{"global": [8, 4]})).only["verified"]
+    assert measure(write_spec(tmp_path, source, args=args, local=[8, 1], **{"global": [8, 4]})).only[
+        "verified"
+    ]
 
 
 def test_a_kernels_printing_stays_out_of_the_results(tmp_path):

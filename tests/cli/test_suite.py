@@ -18,7 +18,13 @@ def test_every_row_is_verified_and_compare_py_reads_the_file(tmp_path):
     without_large = ["--benchmark_filter=-MiB"] if SANITIZED else []
     tables = clgauge(*QUICK, ONE_SAMPLE, *without_large, "--out", out, env=SMALL_DEVICE).stdout
     report = Report(out.read_text())
-    assert {name.split("/")[0] for name in report.rows} == {"compute", "memory", "launch", "transfer", "sweep"}
+    assert {name.split("/")[0] for name in report.rows} == {
+        "compute",
+        "memory",
+        "launch",
+        "transfer",
+        "sweep",
+    }
     for name, row in report.rows.items():
         assert row["verified"] == 1 or "limit of 64 work-items" in row["skip_message"], name
     assert tables.startswith("Device: ") and max(len(line) for line in tables.splitlines()[1:]) <= 110
@@ -34,7 +40,9 @@ def test_kernels_that_do_nothing_fail_verification():
 
 
 @pytest.mark.skipif(SANITIZED, reason="Oclgrind and ASan both want to be loaded first")
-@pytest.mark.parametrize("words", [["--benchmark_filter=-MiB|256KiB"], ["--benchmark_filter=copy", "--cache=cold"]])
+@pytest.mark.parametrize(
+    "words", [["--benchmark_filter=-MiB|256KiB"], ["--benchmark_filter=copy", "--cache=cold"]]
+)
 def test_our_kernels_are_clean_under_oclgrind(words, tmp_path):
     log = tmp_path / "log"
     checks = ["--data-races", "--check-api", "--log", log, "--global-mem-size", 1 << 19]

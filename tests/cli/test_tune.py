@@ -61,7 +61,9 @@ def test_a_compiler_that_hangs_meets_its_own_deadline(out):
 
 
 def test_racing_spends_little_on_the_slow_and_measures_the_winner_afresh(tmp_path, out):
-    tuning = tune(write_spec(tmp_path, COSTLY, local=[64], parameters={"COST": [100, 7, 90000, 1]}), out, "--jobs=1")
+    tuning = tune(
+        write_spec(tmp_path, COSTLY, local=[64], parameters={"COST": [100, 7, 90000, 1]}), out, "--jobs=1"
+    )
     trials = {trial["parameters"]["COST"]: trial for trial in tuning["trials"]}
     assert len(trials[90000]["samples_ns"]) == 1
     assert tuning["best"]["parameters"] == {"COST": 1}
@@ -110,11 +112,22 @@ def test_a_winner_past_the_stated_limit_is_marked(tmp_path, out):
     assert tuning["best"]["local"] == [24] and tuning["best"]["past_stated_limit"]
     assert tuning["best_within_limit"]["local"] in (None, [8], [16])
     refused = tune(spec, out, "--fresh", env=with_fault("low_limit") | FEW_LOCAL_SIZES)
-    assert sorted(trial["local"] for trial in refused["trials"] if trial["status"] == "invalid") == [[24], [32]]
+    assert sorted(trial["local"] for trial in refused["trials"] if trial["status"] == "invalid") == [
+        [24],
+        [32],
+    ]
 
 
 def test_a_poisoned_context_costs_one_candidate(tmp_path, out):
-    spec = write_spec(tmp_path, COSTLY, options="-DCOST=1", parameters={"L": [32, 96, 64]}, local=["L"], **{"global": [192]}, args=[buffer("out", count=192, access="out")])
+    spec = write_spec(
+        tmp_path,
+        COSTLY,
+        options="-DCOST=1",
+        parameters={"L": [32, 96, 64]},
+        local=["L"],
+        **{"global": [192]},
+        args=[buffer("out", count=192, access="out")],
+    )
     tuning = tune(spec, out, "--jobs=1", env=with_fault("poisoned_context"))
     assert statuses_by(tuning, "L") == {32: "ok", 96: "launch_failed", 64: "ok"}
 
@@ -125,7 +138,9 @@ def test_budgets(out):
     assert 1 <= len(tuning["trials"]) < tuning["space_size"] == 420
 
 
-@pytest.mark.parametrize("name, size", [("convolution", "w=96"), ("reduction", "n=100003"), ("transpose", "w=128")])
+@pytest.mark.parametrize(
+    "name, size", [("convolution", "w=96"), ("reduction", "n=100003"), ("transpose", "w=128")]
+)
 def test_the_examples_are_correct(name, size, out):
     tuning = tune(ROOT / "examples" / name / f"{name}.json", out, "--budget=4", "--set", size)
     assert [trial["verified"] for trial in tuning["trials"]] == [True] * 4

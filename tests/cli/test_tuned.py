@@ -18,7 +18,10 @@ HOSTILE_NAME = '=1 "é" */ ??/'
 def tuned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tuned")
     keys = {"name": HOSTILE_NAME, "sizes": {"n": 64}, "global": ["n"], "local": [16]}
-    keys |= {"parameters": {"COST": [9000, 1], "T": "float"}, "args": [buffer("out", count="n", access="out")]}
+    keys |= {
+        "parameters": {"COST": [9000, 1], "T": "float"},
+        "args": [buffer("out", count="n", access="out")],
+    }
     spec = write_spec(folder, SOURCE, **keys)
     tune(spec, folder / "tuned.json")
     return spec, folder / "tuned.json"
@@ -62,5 +65,8 @@ def test_the_header_is_plain_c(tuned, tmp_path):
 
 def test_csv_has_every_trial_as_text(tuned):
     rows = list(csv.DictReader(io.StringIO(clgauge("export", tuned[1], "--format=csv").stdout)))
-    assert [(row["parameter:COST"], row["local"], row["best"]) for row in rows] == [("9000", "16", "0"), ("1", "16", "1")]
+    assert [(row["parameter:COST"], row["local"], row["best"]) for row in rows] == [
+        ("9000", "16", "0"),
+        ("1", "16", "1"),
+    ]
     assert rows[0]["name"] == "'" + HOSTILE_NAME
