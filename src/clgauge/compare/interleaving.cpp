@@ -1,5 +1,6 @@
 #include "clgauge/compare/interleaving.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -8,7 +9,6 @@
 #include "clgauge/measure/failure_status.hpp"
 #include "clgauge/measure/sampler.hpp"
 #include "clgauge/measure/workload_runner.hpp"
-#include "clgauge/stats/summary.hpp"
 #include "clgauge/worker/parent.hpp"
 
 namespace clgauge {
@@ -19,34 +19,23 @@ constexpr std::size_t least_pairs_in_block = 4;
 
 using Samplers = BothSides<std::optional<Sampler>>;
 
-/// Returns the side that went first in each pair. Of every two pairs, each side leads one.
-std::vector<std::size_t> launch_in_pairs(Samplers& samplers, Generator& generator) {
-  std::vector<std::size_t> leaders;
+/// Of every two pairs, each side leads one.
+void launch_in_pairs(Samplers& samplers, Generator& generator) {
   const auto start = HostClock::now();
-  while (leaders.size() < least_pairs_in_block || HostClock::now() - start < block_time) {
+  for (std::size_t pairs = 0; pairs < least_pairs_in_block || HostClock::now() - start < block_time;
+       pairs += 2) {
     const std::size_t toss = generator.below(2);
-    for (const auto leader : {toss, 1 - toss}) {
-      leaders.push_back(leader);
-      for (const auto side : {leader, 1 - leader}) {
-        if (samplers[side]) samplers[side]->sample();
-      }
+    for (const auto side : {toss, 1 - toss, 1 - toss, toss}) {
+      if (samplers[side]) samplers[side]->sample();
     }
   }
-  return leaders;
 }
 
-// A median, since a launch that the system interrupts takes many times as long. One for each order, since the
-// leader may pay for a cold cache, and the median of two clusters could lie anywhere between them.
-double paired_log_ratio(const Measurement& base, const Measurement& next,
-                        const std::vector<std::size_t>& leaders) {
-  if (base.clock != next.clock) return std::log(next.host_median / base.host_median);
-  BothSides<std::vector<double>> by_leader;
-  for (std::size_t i = 0; i < leaders.size(); ++i) {
-    const Nanoseconds tick(1);
-    by_leader[leaders[i]].push_back(
-        std::log(std::max(next.samples[i], tick) / std::max(base.samples[i], tick)));
-  }
-  return (stats::median(by_leader[0]) + stats::median(by_leader[1])) / 2;
+// A neighbour only ever adds time, and can disturb half of the launches, where a median jumps between the two
+// clusters. With both cores contended, the ratio of lower quartiles was six times as steady.
+double log_lower_quartile(std::vector<Nanoseconds> samples) {
+  std::ranges::sort(samples);
+  return std::log(std::max(samples[samples.size() / 4].count(), 1.0));
 }
 
 class Interleaver {
@@ -82,17 +71,20 @@ class Interleaver {
       sampler.warm_up();
     }
     parent_.send({{"running", nullptr}});
-    const auto leaders = launch_in_pairs(samplers, generator_);
+    launch_in_pairs(samplers, generator_);
 
     BothSides<Measurement> results;
     for (const std::size_t side : {0, 1}) {
       if (samplers[side]) results[side] = samplers[side]->result();
       warnings_.insert(results[side].warnings.begin(), results[side].warnings.end());
     }
-    const double log_base = std::log(results[samplers[0] ? 0 : 1].median.count());
-    log_sums_[0] += log_base;
-    log_sums_[1] +=
-        log_base + (samplers[0] && samplers[1] ? paired_log_ratio(results[0], results[1], leaders) : 0);
+    // If one side's event times are not to be trusted, only the host's clock is common to both.
+    const bool by_host = samplers[0] && samplers[1] && results[0].clock != results[1].clock;
+    for (const std::size_t side : {0, 1}) {
+      if (!samplers[side]) continue;
+      const auto& result = results[side];
+      log_sums_[side] += by_host ? std::log(result.host_median.count()) : log_lower_quartile(result.samples);
+    }
     return std::nullopt;
   }
 
