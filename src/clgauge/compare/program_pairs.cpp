@@ -15,14 +15,6 @@ namespace {
 /// 1.7 takes only a bare number. Later versions prefer "0.05s", but take this too.
 constexpr std::string_view short_min_time = "--benchmark_min_time=0.05";
 
-std::string filter_for_only(const std::string& name) {
-  constexpr std::string_view special = R"(\^$.|?*+()[{)";
-  std::string flag = "--benchmark_filter=^";
-  for (const char letter : name)
-    flag.append(special.find(letter) == std::string_view::npos ? 0 : 1, '\\') += letter;
-  return flag + '$';
-}
-
 class ProgramPairs : public PairSource {
  public:
   explicit ProgramPairs(ProgramPairOptions options)
@@ -92,8 +84,8 @@ class ProgramPairs : public PairSource {
   SideOutcome run_benchmark(std::size_t side, const std::string& name) {
     const auto file = launcher_.scratch() / "run.json";
     std::filesystem::remove(file);
-    std::vector<std::string> flags{filter_for_only(name), "--benchmark_out=" + file.string(),
-                                   "--benchmark_out_format=json"};
+    std::vector<std::string> flags{"--benchmark_filter=" + pattern_for_exactly(name),
+                                   "--benchmark_out=" + file.string(), "--benchmark_out_format=json"};
     if (!user_gave("--benchmark_min_time")) flags.emplace_back(short_min_time);
     // Our rounds are the replication. Other programs refuse the flag, so it waits until one has shown itself.
     if (is_clgauge_[side] && !user_gave("--processes")) flags.emplace_back("--processes=1");

@@ -62,6 +62,15 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
   return fmt::format("Use one of: {}.", fmt::join(known, ", "));
 }
 
+std::string pattern_for_exactly(const std::string& name) {
+  std::string pattern = "^";
+  for (const char letter : name) {
+    if (std::string_view(R"(\^$.|?*+()[{)").find(letter) != std::string_view::npos) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern + '$';
+}
+
 std::string printable(std::string_view text) {
   std::string line(text);
   std::ranges::replace_if(

@@ -14,6 +14,9 @@ std::string lower_case(std::string_view text);
 /// "Did you mean 'x'?" where one of `known` is close to `name`; otherwise a list of them.
 std::string suggest(std::string_view name, const std::vector<std::string>& known);
 
+/// A regular expression that matches `name` and nothing else.
+std::string pattern_for_exactly(const std::string& name);
+
 /// `text` on one line, without control characters that a terminal would obey.
 std::string printable(std::string_view text);
 /// One CSV field, quoted, that a spreadsheet will not take for a formula.
