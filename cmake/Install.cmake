@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 # The public interface. What is installed here stays compatible.
 set(public_headers
   clgauge.hpp
-  core/device_info.hpp core/element_type.hpp core/error.hpp core/extent.hpp core/local_size.hpp
+  core/device_info.hpp core/element_type.hpp core/error.hpp core/extent.hpp core/kernel_hints.hpp
+  core/local_size.hpp
   core/measurement.hpp core/random.hpp core/settings.hpp core/source.hpp core/version.hpp core/work.hpp
   opencl/argument.hpp opencl/buffer.hpp opencl/cl.hpp opencl/device.hpp opencl/errors.hpp opencl/event.hpp
   opencl/grid.hpp opencl/kernel.hpp opencl/session.hpp

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: installs what is missing, and builds.
 
+# shellcheck disable=SC2034  # The scripts that source this use it.
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev libfmt-dev
   nlohmann-json3-dev libcli11-dev libboost-dev zlib1g-dev)
 

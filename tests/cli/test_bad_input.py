@@ -62,9 +62,10 @@ def test_bad_usage(words, expected):
     assert expected in result.stderr and result.stdout == ""
 
 
-def test_the_report_may_not_replace_its_spec(tmp_path):
+def test_the_report_may_not_replace_an_input(tmp_path):
     spec = write_spec(tmp_path, SOURCE)
-    assert "would overwrite" in clgauge(spec, "--out", spec, status=2).stderr
+    for file in (spec, tmp_path / "k.cl"):
+        assert "would overwrite" in clgauge(spec, "--out", file, status=2).stderr
 
 
 def test_a_full_disk_still_shows_the_results(tmp_path):

@@ -123,6 +123,13 @@ def test_ctrl_c_leaves_a_report_of_what_finished(tmp_path):
     assert list(report.rows) == ["good"] and report.json["clgauge"]["interrupted"]
 
 
+def test_a_process_that_cannot_start_loses_no_earlier_result(tmp_path):
+    report = measure_only(
+        "^good|^breaks", "--processes=2", status=1, env={"BROKEN_FILE": str(tmp_path / "broken")}
+    )
+    assert report.rows["good"]["verified"] == 1 and report.json["clgauge"]["interrupted"]
+
+
 def test_measuring_in_the_same_process():
     assert measure_only("^good", "--processes=0").only["verified"]
 

@@ -82,7 +82,7 @@ def test_a_finished_tuning_is_not_measured_again(project):
     first = project.tune()
     written = project.journal.read_text()
     assert project.tune()["best"] == first["best"] and project.journal.read_text() == written
-    assert project.tune("--set", "P=2,3")["resumed"] == 1
+    assert project.tune("--set", "P=1,3")["resumed"] == 1
     assert project.tune("--fresh")["resumed"] == 0
 
 
@@ -101,6 +101,16 @@ def test_an_edit_discards_the_old_results(edit, project):
     project.tune("--budget=1")
     edit(project)
     assert project.tune("--budget=1")["resumed"] == 0
+
+
+@pytest.mark.parametrize("include", ['#include "far.h"', '#define NAME "far.h"\n#include NAME'])
+def test_an_edit_to_a_header_in_the_working_folder(include, project):
+    elsewhere = project.folder / "elsewhere"
+    elsewhere.mkdir()
+    project.write(SOURCE.replace('#include "value.h"', include))
+    for value in (1, 2):
+        (elsewhere / "far.h").write_text(f"#define VALUE {value}\n")
+        assert project.tune("--budget=1", cwd=elsewhere)["resumed"] == 0
 
 
 def test_another_driver_discards_them_too(project):

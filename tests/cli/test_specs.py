@@ -1,6 +1,8 @@
 """clgauge run on users' kernels."""
 
 import json
+import os
+import threading
 
 import numpy as np
 import pytest
@@ -90,6 +92,20 @@ def test_files_as_people_save_them(tmp_path):
         text = "\ufeff// déjà vu\n" + (KERNELS / name).read_text()
         (folder / name).write_bytes(text.replace("\n", "\r\n").encode())
     assert measure(folder / "transpose.json").only["verified"]
+
+
+def test_a_spec_is_read_once_for_all_processes(tmp_path):
+    spec = json.loads((KERNELS / "spin.json").read_text()) | {"source": str(KERNELS / "spin.cl")}
+    os.mkfifo(tmp_path / "pipe")
+    threading.Thread(target=(tmp_path / "pipe").write_text, args=[json.dumps(spec)], daemon=True).start()
+    assert (
+        len(measure(tmp_path / "pipe", "--processes=2").json["clgauge"]["benchmarks"][0]["repetitions"]) == 2
+    )
+
+
+def test_a_variable_of_the_kernel_does_not_make_a_size_a_macro(tmp_path):
+    write_spec(tmp_path, "kernel void k(global float* out) { int n = get_global_id(0); out[n] = 1; }")
+    assert list(measure(tmp_path / "k.cl", "--global=n", "--set", "n=64").rows) == ["k/n:64"]
 
 
 def test_a_cold_cache_is_recorded():

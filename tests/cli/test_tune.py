@@ -74,10 +74,18 @@ def test_racing_spends_little_on_the_slow_and_measures_the_winner_afresh(tmp_pat
     assert tuning["verified_against"] == "first_candidate" and not tuning["best"]["verified"]
 
 
-def test_a_first_candidate_that_writes_nothing_is_no_standard(tmp_path, out):
-    source = "kernel void k(global float* out) { if (WRITES) out[get_global_id(0)] = 1; }"
-    spec = write_spec(tmp_path, source, local=[64], parameters={"WRITES": [0, 1]})
-    assert statuses_by(tune(spec, out), "WRITES") == {0: "wrong_result", 1: "ok"}
+@pytest.mark.parametrize("kind, written", [("float", 0), ("float", 63), ("uint", 63), ("uchar", 32)])
+def test_a_first_candidate_that_leaves_gaps_is_no_standard(kind, written, tmp_path, out):
+    source = "kernel void k(global T* out) { if (get_global_id(0) < WRITTEN) out[get_global_id(0)] = 1; }"
+    keys = {"options": f"-DT={kind}", "args": [buffer("out", type=kind, access="out")], "local": [64]}
+    spec = write_spec(tmp_path, source, parameters={"WRITTEN": [written, 64]}, **keys)
+    assert statuses_by(tune(spec, out), "WRITTEN") == {written: "wrong_result", 64: "ok"}
+
+
+def test_removing_a_wrong_standard_clears_the_others(tmp_path, out):
+    spec = write_spec(tmp_path, COSTLY, local=[64], parameters={"COST": [7, 1]})
+    assert statuses_by(tune(spec, out), "COST") == {7: "ok", 1: "wrong_result"}
+    assert statuses_by(tune(spec, out, "--set", "COST=1"), "COST") == {1: "ok"}
 
 
 def test_one_build_serves_every_local_size_and_size(tmp_path, out):
@@ -183,14 +191,17 @@ def test_a_bad_spec_is_exit_2(keys, expected, tmp_path):
         ([SAXPY, "--budget=1.5"], 2, "neither a count nor a time"),
         ([SAXPY, "--strategy=randon"], 2, "Did you mean 'random'?"),
         ([SAXPY, "--out=/no/such/t.json"], 2, "cannot be written"),
+        ([SAXPY, "--set", "n=64,2**36"], 2, "does not fit"),
         ([SAXPY, "--device=abacus"], 3, "abacus"),
     ],
 )
 def test_bad_usage(words, status, expected):
-    assert expected in clgauge("tune", *words, status=status).stderr
+    result = clgauge("tune", *words, status=status)
+    assert expected in result.stderr and result.stdout == ""
 
 
 def test_from_a_users_program(out):
-    winner, applied = run(BUILD / "tests" / "tuner", SAXPY, out).stdout.splitlines()
-    assert winner == applied
+    winner, applied, trials_with_no_spec = run(BUILD / "tests" / "tuner", SAXPY, out).stdout.splitlines()
+    # An empty winner is the driver's choice.
+    assert winner == applied and trials_with_no_spec == "2"
     assert "serve_if_worker" in run(BUILD / "tests" / "tuner", SAXPY, out, "forgetful", status=2).stderr

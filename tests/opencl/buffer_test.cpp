@@ -57,6 +57,8 @@ TEST(Buffer, CopiesShareOneReference) {
   EXPECT_EQ(handle.getInfo<CL_MEM_REFERENCE_COUNT>(), 1U);
 }
 
+TEST(Buffer, BracesHoldValues) { EXPECT_THAT(Buffer<cl_uint>(pocl(), {5}).to_vector(), ElementsAre(5)); }
+
 TEST(Buffer, FillsElementsOfAnySize) {
   const Buffer<std::array<int, 3>> buffer(pocl(), 2);
   buffer.fill({1, 2, 3});

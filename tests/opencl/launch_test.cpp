@@ -43,7 +43,7 @@ TEST(Launch, ArgumentsAreChecked) {
   const Kernel saxpy(pocl(), test::saxpy_source(), "saxpy");
   const Buffer<float> floats(pocl(), 4);
   const auto refusal = [&](const auto&... arguments) {
-    return message_of([&] { saxpy.args(arguments...); });
+    return message_of([&] { return saxpy.args(arguments...); });
   };
   EXPECT_THAT(refusal(floats, floats, 1.F),
               HasSubstr("saxpy(float* y, float* x, float a, uint n) takes 4 arguments, but has 3"));

@@ -58,7 +58,13 @@ void host_only(State& state) {
 
 const bool registered = [] {
   using clgauge::add_benchmark;
+  static const char* const broken = std::getenv("BROKEN_FILE");
+  if (broken != nullptr && std::filesystem::exists(broken)) std::_Exit(EXIT_FAILURE);
   add_benchmark("good", good);
+  add_benchmark("breaks_the_program", [](Fixture& fixture, State& state) {
+    std::ofstream(broken) << "broken";
+    good(fixture, state);
+  });
   add_benchmark("counters", with_counters);
   add_benchmark("loop", own_loop)->Iterations(5);
   add_benchmark("aggregates", good)->Repetitions(3)->ReportAggregatesOnly();

@@ -17,6 +17,11 @@ void tune_and_look_up(const std::filesystem::path& spec, const std::filesystem::
           .pad();
   const auto tuned = clgauge::TunedDatabase(out).apply(launch, {{"n", 5000}});
   std::cout << to_string(tunings.front().best->local) << '\n' << to_string(tuned.grid().local) << '\n';
+  const clgauge::KernelHints hints{.global = {"n"}, .assignments = {"n=8"}};
+  std::cout << clgauge::tune_kernel(spec.parent_path() / "saxpy.cl", hints, {.max_evaluations = 2})
+                   .front()
+                   .trials.size()
+            << '\n';
 }
 
 }  // namespace

@@ -55,6 +55,14 @@ TEST_F(Database, AnUpdateReplacesOnlyItsOwnEntries) {
   EXPECT_THAT(entries, testing::ElementsAre("n=2 16", "n=3 8", "n=1 8"));
 }
 
+TEST_F(Database, AnEditDropsTheOtherSizesOfThatKernel) {
+  update_tune_file(file, {saxpy_tuning(1, 8), saxpy_tuning(2, 8)});
+  auto edited = saxpy_tuning(2, 16);
+  edited.fingerprint = "another";
+  update_tune_file(file, {edited});
+  EXPECT_EQ(TunedDatabase(file).find("saxpy", test::pocl().info(), {{"n", 1}})->local, LocalSize(16));
+}
+
 TEST_F(Database, ABadFileIsRefusedWithThePlace) {
   const auto refusal = [&](const std::string& text) {
     write_file(file, text);

@@ -34,22 +34,27 @@ TEST(Strategy, EachCoversTheSpaceOnceAndFollowsItsSeed) {
   EXPECT_NE(shuffled, proposals({.strategy = "random", .seed = 2}));
 }
 
-TEST(Racing, PairsSeeASmallGapThroughLargeDrift) {
+TEST(Racing, RoundsSeeThroughDrift) {
+  // The straggler leaves after 6 rounds, and the machine then gets four times slower.
+  const std::vector<std::pair<double, int>> costs_and_rounds{{2, 6}, {1.02, 60}, {1, 60}, {1, 60}};
   Generator random(5);
-  Measurement winner;
-  Measurement same;
-  Measurement slower;
+  std::vector<Outcome> finalists(costs_and_rounds.size());
   for (int round = 0; round < 60; ++round) {
-    const double drift = 1000 * (1 + random.fraction());
-    const auto sample = [&](double cost) {
-      return Nanoseconds(cost * drift * (1 + 0.02 * random.fraction()));
-    };
-    winner.samples.push_back(sample(1));
-    same.samples.push_back(sample(1));
-    slower.samples.push_back(sample(1.02));
+    const double drift = (round < 6 ? 1000 : 4000) * (1 + 0.01 * random.fraction());
+    for (std::size_t i = 0; i < finalists.size(); ++i) {
+      const auto [cost, rounds] = costs_and_rounds[i];
+      auto& result = finalists[i].trial.measurement;
+      if (round < rounds)
+        result.samples.push_back(result.median = Nanoseconds(cost * drift * (1 + 0.004 * random.fraction())));
+    }
   }
-  EXPECT_TRUE(is_tied(winner, same));
-  EXPECT_FALSE(is_tied(winner, slower));
+  rank_by_rounds(finalists);
+  const auto is = [](double vs_best, bool tied) {
+    return testing::Field(&Outcome::trial, testing::AllOf(testing::Field(&TuningTrial::vs_best,
+                                                                         testing::DoubleNear(vs_best, 0.005)),
+                                                          testing::Field(&TuningTrial::tied, tied)));
+  };
+  EXPECT_THAT(finalists, testing::ElementsAre(is(1, false), is(1, true), is(1.02, false), is(2, false)));
 }
 
 }  // namespace

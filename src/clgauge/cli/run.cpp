@@ -53,9 +53,15 @@ int run_command(int argc, char** argv) {
   }
   if (files.empty()) {
     if (app.count("--processes") == 0) options.processes = builtin_suite_processes;
-    return run_suite({.define = bench::add_builtin_benchmarks}, options);
+    return run_suite({.define = [](std::string&) { bench::add_builtin_benchmarks(); }}, options);
   }
-  const auto load = [&] { return files.load([] { return run_context().session(); }); };
+  const auto load = [&] {
+    auto workloads = files.load([] { return run_context().session(); });
+    for (const auto& workload : workloads) {
+      for (const auto& file : workload.input_files()) require_not_an_input(options.out, file);
+    }
+    return workloads;
+  };
   if (tuned.empty()) {
     const auto first_valid = [](const Workload& workload, const Session&) {
       return ChosenCandidate{{workload.space().first()}};

@@ -75,11 +75,12 @@ class Inliner {
     for (std::string line; std::getline(lines, line); ++number) {
       const bool began_in_comment = comments.in_comment();
       const auto code = comments.strip(line);
-      const auto header = find_header(code, source.name.parent_path());
+      const auto header = find_header(directive(code, "include").value_or(""), source.name.parent_path());
       const bool once = !guarded && directive(code, "pragma") == "once";
       check_limits(source, number);
       if (!header && !once) {
         text_ += line + '\n';
+        if (!comments.in_comment()) paste_for_the_record(code, source, number);
         // A skipped branch skips the marks inside it too.
         if (has_pasted_ && ends_branch(code) && !comments.in_comment()) mark_line(source, number + 1);
         continue;
@@ -102,17 +103,31 @@ class Inliner {
   }
 
   // A header that is not found stays for the compiler: it may be built in, or in a branch not taken.
-  std::optional<fs::path> find_header(const std::string& code, const fs::path& own_folder) const {
-    const auto operand = directive(code, "include").value_or("");
+  std::optional<fs::path> find_header(const std::string& operand, const fs::path& own_folder) const {
     if (operand.size() < 3 || (operand.front() != '"' && operand.front() != '<')) return std::nullopt;
     auto folders = folders_;
     folders.insert(operand.front() == '"' ? folders.begin() : folders.end(), own_folder);
+    folders.emplace_back();  // Drivers also look in the working folder.
     for (const auto& folder : folders) {
       std::error_code ignored;
       auto path = folder / operand.substr(1, operand.size() - 2);
       if (fs::is_regular_file(path, ignored)) return path;
     }
     return std::nullopt;
+  }
+
+  // `#include MACRO` is the driver's to follow. A dead copy of the header that a macro names makes the text,
+  // and so every cache's key, change when that header does.
+  void paste_for_the_record(const std::string& code, const Source& source, std::size_t line) {
+    const auto definition = directive(code, "define").value_or("");
+    if (!definition.ends_with(".h\"") && !definition.ends_with(".cl\"")) return;
+    const auto header = find_header(definition.substr(definition.find('"')), source.name.parent_path());
+    if (!header) return;
+    text_ += "#if 0\n";
+    paste(Source::from_file(*header));
+    text_ += "#endif\n";
+    has_pasted_ = true;
+    mark_line(source, line + 1);
   }
 
   void check_limits(const Source& source, std::size_t line) const {

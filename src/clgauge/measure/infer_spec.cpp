@@ -48,7 +48,8 @@ std::set<std::string> macro_candidates(const std::string& source) {
     in_heading = (in_heading && before != "{") || before == "kernel" || before == "__kernel";
     const bool is_declared =
         (before == "*" || is_word_letter(before.front())) && (tokens[i + 1] == "," || tokens[i + 1] == ")");
-    if (in_heading && is_declared) names.erase(tokens[i]);
+    const bool is_variable = parse_element_type(before) || before == "size_t";
+    if ((in_heading && is_declared) || is_variable) names.erase(tokens[i]);
   }
   return names;
 }

@@ -2,25 +2,11 @@
 
 #include <filesystem>
 #include <string>
-#include <vector>
 
+#include "clgauge/core/kernel_hints.hpp"
 #include "clgauge/opencl/session.hpp"
 
 namespace clgauge {
-
-/// What the command line says of a kernel file that has no spec.
-struct KernelHints {
-  /// Needed only if the file has several.
-  std::string kernel;
-  std::string options;
-  /// Expressions, one for each dimension.
-  std::vector<std::string> global;
-  std::vector<std::string> local;
-  bool pad = false;
-  /// "NAME=VALUE": a scalar argument's value, a buffer's count, a size that `global` uses, or else a
-  /// parameter.
-  std::vector<std::string> assignments;
-};
 
 /// What messages call it. It has no folder.
 std::filesystem::path inferred_spec_name(const std::filesystem::path& file);

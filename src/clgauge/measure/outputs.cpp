@@ -81,7 +81,12 @@ Check check_stray_writes(const Memories& memories, const Kernel& kernel) {
 Check check_plausible(const ArgumentMemory& memory, const Bytes& output) {
   if (output.size() > 1 && is_all_poison(output))
     return Check::wrong(output_name(memory) + " was never written");
-  if (const auto index = find_nan(output, memory.argument().type)) {
+  const auto type = memory.argument().type;
+  const bool is_exact = !is_floating(type.scalar) && type.lanes == type.stored_lanes();
+  if (const auto offset = is_exact ? find_leftover_poison(output) : std::nullopt) {
+    return Check::wrong(fmt::format("{}[{}] was not written", output_name(memory), *offset / type.size()));
+  }
+  if (const auto index = find_nan(output, type)) {
     return Check::wrong(fmt::format("{}[{}] is NaN or was not written", output_name(memory), *index));
   }
   return {};

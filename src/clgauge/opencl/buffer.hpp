@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -62,6 +63,10 @@ class Buffer {
     storage_->attach_host(owner->data(), owner);
     upload(where);
   }
+
+  /// So that {5} is one value, and not a count.
+  Buffer(const Session& session, std::initializer_list<T> values, Where where = Where())
+      : Buffer(session, std::vector<T>(values), where) {}
 
   /// Uses `values`, which must outlive the buffer, as the host copy, and uploads them.
   static Buffer borrow(const Session& session, std::span<T> values, Where where = Where()) {

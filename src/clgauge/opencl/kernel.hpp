@@ -33,7 +33,7 @@ class Kernel {
 
   /// Checks the number and the types against the kernel's own. Throws InputError.
   template <class... Arguments>
-  Launch args(const Arguments&... arguments) const;
+  [[nodiscard]] Launch args(const Arguments&... arguments) const;
 
  private:
   friend class Launch;
@@ -45,21 +45,24 @@ class Kernel {
 };
 
 /// A kernel with its arguments and geometry. Launches of one kernel do not disturb each other.
+/// over(), local() and pad() return a changed copy.
 class Launch {
  public:
   Launch(Kernel kernel, std::vector<Argument> arguments);
 
   /// The work-items, before any padding.
-  Launch over(Extent items) const;
-  Launch over(std::size_t x, std::size_t y) const { return over({x, y}); }
-  Launch over(std::size_t x, std::size_t y, std::size_t z) const { return over({x, y, z}); }
+  [[nodiscard]] Launch over(Extent items) const;
+  [[nodiscard]] Launch over(std::size_t x, std::size_t y) const { return over({x, y}); }
+  [[nodiscard]] Launch over(std::size_t x, std::size_t y, std::size_t z) const { return over({x, y, z}); }
   /// The default is the heuristic's choice.
-  Launch local(LocalSize size) const;
-  Launch local(std::size_t x) const { return local(Extent(x)); }
-  Launch local(std::size_t x, std::size_t y) const { return local(Extent(x, y)); }
-  Launch local(std::size_t x, std::size_t y, std::size_t z) const { return local(Extent(x, y, z)); }
+  [[nodiscard]] Launch local(LocalSize size) const;
+  [[nodiscard]] Launch local(std::size_t x) const { return local(Extent(x)); }
+  [[nodiscard]] Launch local(std::size_t x, std::size_t y) const { return local(Extent(x, y)); }
+  [[nodiscard]] Launch local(std::size_t x, std::size_t y, std::size_t z) const {
+    return local(Extent(x, y, z));
+  }
   /// Says that the kernel checks its bounds, so the global size may be rounded up.
-  Launch pad(Padding padding = Padding::allowed) const;
+  [[nodiscard]] Launch pad(Padding padding = Padding::allowed) const;
 
   const Kernel& kernel() const { return kernel_; }
   const std::vector<Argument>& arguments() const { return arguments_; }

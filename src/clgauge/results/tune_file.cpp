@@ -7,6 +7,8 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/files.hpp"
+#include "clgauge/core/terminal.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
 
 namespace clgauge {
@@ -78,18 +80,33 @@ std::vector<Tuning> tunings_already_in(const std::filesystem::path& path) {
   }
 }
 
+void warn_of(const std::filesystem::path& path, const Tuning& tuning, std::string_view fate) {
+  print_notice(printable(fmt::format("warning: {}: the tuning of {} {}.", path.string(),
+                                     trim(tuning.name + ' ' + to_string(tuning.sizes)), fate)));
+}
+
+bool leaves_out_the_winner(const Tuning& later, const Tuning& earlier) {
+  if (!earlier.best || (later.best && later.best->measurement.median <= earlier.best->measurement.median))
+    return false;
+  return std::ranges::none_of(later.trials, [&](const TuningTrial& trial) {
+    return trial.parameters == earlier.best->parameters && trial.local == earlier.best->local;
+  });
+}
+
 }  // namespace
 
 void to_json(Json& json, const TuningTrial& trial) {
   json = {{"parameters", settings_to_json(trial.parameters)}, {"local", trial.local}};
   if (trial.past_stated_limit) json["past_stated_limit"] = true;
   if (trial.tied) json["tied"] = true;
+  if (trial.vs_best > 0) json["vs_best"] = trial.vs_best;
   json.update(Json(trial.measurement));
 }
 
 void from_json(const Json& json, TuningTrial& trial) {
-  trial = {settings_from_json(json.at("parameters")), json.at("local").get<Extent>(), json.get<Measurement>(),
-           json.value("past_stated_limit", false), json.value("tied", false)};
+  trial = {
+      settings_from_json(json.at("parameters")), json.at("local").get<Extent>(), json.get<Measurement>(),
+      json.value("past_stated_limit", false),    json.value("tied", false),      json.value("vs_best", 0.0)};
 }
 
 std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
@@ -109,7 +126,7 @@ std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
     });
     if (!json.is_object() || !json.contains("tunings")) throw InputError("it has no \"tunings\"");
     if (json.at("format_version") != tune_format_version) {
-      throw InputError(fmt::format("its format_version is {}, which needs a later clgauge",
+      throw InputError(fmt::format("its format_version is {}, not the number 1; a later clgauge may read it",
                                    json.at("format_version").dump()));
     }
     std::vector<Tuning> tunings;
@@ -129,16 +146,25 @@ void require_updatable(const std::filesystem::path& path) {
 }
 
 void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings) {
+  const auto fresh = std::ssize(tunings);
   for (auto& earlier : tunings_already_in(path)) {
-    const auto replacement = std::ranges::find_if(tunings, [&](const Tuning& tuning) {
-      return tuning.name == earlier.name && tuning.sizes == earlier.sizes &&
-             tuning.device.name == earlier.device.name;
-    });
-    if (replacement == tunings.end()) {
+    const auto news = std::span(tunings).first(fresh);
+    const auto is_its_kernel = [&](const Tuning& one) {
+      return one.name == earlier.name && one.device.name == earlier.device.name;
+    };
+    const auto sibling = std::ranges::find_if(news, is_its_kernel);
+    const auto replacement = std::ranges::find_if(
+        news, [&](const Tuning& one) { return is_its_kernel(one) && one.sizes == earlier.sizes; });
+    if (sibling != news.end() && sibling->fingerprint != earlier.fingerprint) {
+      if (replacement == news.end())
+        warn_of(path, earlier, "is dropped, since the kernel or its spec has changed");
+    } else if (replacement == news.end()) {
       tunings.push_back(std::move(earlier));
-    } else if (replacement->interrupted && !earlier.interrupted &&
-               replacement->fingerprint == earlier.fingerprint) {
+    } else if (replacement->interrupted && !earlier.interrupted) {
       *replacement = std::move(earlier);  // A finished answer is worth more, and the journal has the rest.
+    } else if (leaves_out_the_winner(*replacement, earlier)) {
+      warn_of(path, earlier,
+              "had a faster winner, which this search left out. The earlier command brings it back");
     }
   }
   auto entries = Json::array();

@@ -18,7 +18,8 @@ std::vector<Tuning> read_tune_file(const std::filesystem::path& path);
 
 /// Throws InputError if update_tune_file() could not write there, or would destroy another kind of file.
 void require_updatable(const std::filesystem::path& path);
-/// Puts `tunings` first, and keeps those of other kernels, sizes and devices that the file holds.
+/// Puts `tunings` first, and keeps those of other kernels, sizes and devices that the file holds,
+/// except those of an earlier version of the same kernel.
 void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings);
 
 }  // namespace clgauge

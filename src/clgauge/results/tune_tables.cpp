@@ -40,8 +40,7 @@ std::string leaders_table(const Tuning& tuning) {
     const auto& time = leader.measurement;
     cells.insert(cells.end(), {leader.local.empty() ? "driver" : to_string(leader.local),
                                format_time(time.median), format_uncertainty(time),
-                               fmt::format("{:.3f}x", time.median / tuning.best->measurement.median),
-                               leader_remarks(tuning, leader)});
+                               fmt::format("{:.3f}x", leader.vs_best), leader_remarks(tuning, leader)});
     table.add_row(std::move(cells));
   }
   return table.render();
@@ -58,10 +57,9 @@ std::string winner_lines(const Tuning& tuning) {
                   format_time(best.high), rate(tuning.work.flops, "FLOP/s"), rate(tuning.work.bytes, "B/s"));
   const auto compare_with = [&](const std::optional<TuningTrial>& other, std::string_view name) {
     if (!other) return;
-    text +=
-        other->measurement.ok()
-            ? fmt::format("  {:.2f}x as fast as {}\n", other->measurement.median / best.median, name)
-            : fmt::format("  no speed-up over {}: that is {}\n", name, to_string(other->measurement.status));
+    text += other->measurement.ok() ? fmt::format("  {:.2f}x as fast as {}\n", other->vs_best, name)
+                                    : fmt::format("  no speed-up over {}: that is {}\n", name,
+                                                  to_string(other->measurement.status));
   };
   const bool by_driver =
       tuning.baseline && tuning.baseline->measurement.ok() && tuning.baseline->local.empty();
@@ -78,7 +76,10 @@ std::string winner_lines(const Tuning& tuning) {
   }
   for (const auto& warning : best.warnings) text += "  Warning: " + warning + '\n';
   if (tuning.standard == Standard::first_candidate) {
-    text += "  The spec has no reference, so outputs were only held against the first candidate's.\n";
+    const auto first =
+        std::ranges::find_if(tuning.trials, [](const auto& trial) { return trial.measurement.ok(); });
+    text += fmt::format("  With no reference, outputs were only held against the first candidate's ({}).\n",
+                        describe_candidate(*first));
   }
   return text;
 }

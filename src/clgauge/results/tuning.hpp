@@ -22,6 +22,8 @@ struct TuningTrial {
   bool past_stated_limit = false;
   /// The final race could not tell it from the winner.
   bool tied = false;
+  /// For a finalist, its time over the winner's, from the rounds that both ran; otherwise 0.
+  double vs_best = 0;
 };
 
 /// What candidates' outputs were held against.

@@ -48,6 +48,13 @@ SearchSpace Workload::space() const {
   return {spec_->parameters_place, std::move(parameters), spec_->constraints, sizes_};
 }
 
+std::vector<std::filesystem::path> Workload::input_files() const {
+  std::vector files{spec_->candidate.file};
+  if (spec_->reference) files.push_back(spec_->reference->file);
+  for (const auto& data : spec_->data_files) files.push_back(data.path);
+  return files;
+}
+
 bool Workload::fixes_local() const { return !spec_->candidate.local.empty(); }
 
 bool Workload::expects_every_output() const {

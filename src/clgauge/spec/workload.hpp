@@ -30,6 +30,8 @@ class Workload {
   /// "saxpy/n:1021"
   std::string name() const;
   const std::filesystem::path& spec_file() const;
+  /// The sources and the data files.
+  std::vector<std::filesystem::path> input_files() const;
   const Settings& sizes() const { return sizes_; }
   SearchSpace space() const;
   Workload with_sizes(Settings sizes) const { return {spec_, std::move(sizes)}; }

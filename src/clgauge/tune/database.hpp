@@ -32,7 +32,8 @@ class TunedDatabase {
 
   /// The launch with the local size from the nearest sizes at which that is legal for it, or else with the
   /// heuristic's. Only winners with the `parameters` that its kernel was built with count.
-  Launch apply(const Launch& launch, const Settings& sizes, const Settings& parameters = {}) const;
+  [[nodiscard]] Launch apply(const Launch& launch, const Settings& sizes,
+                             const Settings& parameters = {}) const;
 
  private:
   std::vector<Tuning> tunings_;

@@ -17,6 +17,12 @@ bool includes_candidate(const std::vector<Outcome>& outcomes, const Candidate& c
       outcomes, [&](const Outcome& one) { return identity_of(one.candidate) == identity_of(candidate); });
 }
 
+void rank_by_medians(std::vector<Outcome>& finalists) {
+  std::ranges::stable_sort(finalists, {}, [](const Outcome& one) { return one.trial.measurement.median; });
+  for (auto& one : finalists)
+    one.trial.vs_best = one.trial.measurement.median / finalists.front().trial.measurement.median;
+}
+
 }  // namespace
 
 std::vector<Outcome> choose_finalists(const Ledger& ledger, const Survey& survey) {
@@ -73,12 +79,8 @@ void run_final_race(WorkerPool& pool, Ledger& ledger, const Survey& survey, Seco
 void declare_results(Tuning& tuning, const Ledger& ledger, const Survey& survey) {
   const bool raced = !tuning.interrupted && !ledger.race().empty();
   auto finalists = raced ? ledger.race() : choose_finalists(ledger, survey);
-  std::ranges::stable_sort(finalists, {}, [](const Outcome& one) { return one.trial.measurement.median; });
-  for (auto& finalist : finalists) {
-    finalist.trial.tied = raced && &finalist != &finalists.front() &&
-                          is_tied(finalists.front().trial.measurement, finalist.trial.measurement);
-    tuning.leaders.push_back(finalist.trial);
-  }
+  raced ? rank_by_rounds(finalists) : rank_by_medians(finalists);
+  for (const auto& finalist : finalists) tuning.leaders.push_back(finalist.trial);
   const auto result_of = [&](const Candidate& candidate) -> std::optional<TuningTrial> {
     for (const auto& finalist : finalists) {
       if (identity_of(finalist.candidate) == identity_of(candidate)) return finalist.trial;

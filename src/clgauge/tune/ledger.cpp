@@ -14,17 +14,24 @@ Ledger::Ledger(Tuning& tuning, const Workload& workload, Journal& journal, const
     : tuning_(tuning),
       workload_(workload),
       journal_(journal),
-      key_(fmt::format("{} {} / {} / {} / {} units", tuning.fingerprint, tuning.device.name,
-                       tuning.device.platform, tuning.device.driver, tuning.device.compute_units)),
+      key_(fmt::format("{} {} / {} / {} / {} / {} units", tuning.fingerprint, to_string(tuning.sizes),
+                       tuning.device.name, tuning.device.platform, tuning.device.driver,
+                       tuning.device.compute_units)),
       deadlines_(fmt::format("{}s {}s", options.launch_timeout.count(), options.build_timeout.count())),
       start_(start) {
-  if (options.fresh) journal.forget(key_);
-  const auto history = journal.history(key_);
   const auto space = workload.space();
+  auto history = journal.history(key_);
+  const auto passed = std::ranges::find_if(
+      history.entries, [](const auto& entry) { return entry.outcome.trial.measurement.ok(); });
+  if (awaits_standard() && passed != history.entries.end()) first_ = passed->outcome.candidate;
+  // The standard may have been taken out of the space for being wrong, and all verdicts rest on it.
+  if (options.fresh || (first_ && !space.contains(first_->parameters))) {
+    journal.forget(key_);
+    history = {};
+    first_.reset();
+  }
   for (const auto& [outcome, deadlines] : history.entries) {
     const auto& result = outcome.trial.measurement;
-    // The others were held against it, so it stays the standard even if it has left the space.
-    if (awaits_standard() && result.ok()) first_ = outcome.candidate;
     const bool may_differ_now =
         outcome.bad_input || (result.status == Status::timeout && deadlines != deadlines_);
     if (!may_differ_now && space.contains(outcome.candidate.parameters)) enter(outcome);

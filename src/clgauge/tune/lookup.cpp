@@ -61,8 +61,7 @@ std::pair<Candidate, std::string> tuned_candidate(const std::vector<Tuning>& tun
     } catch (const InputError&) {
       continue;
     }
-    if (std::ranges::count(tunings, fingerprint_text(workload.with_sizes(sizes)), &Tuning::fingerprint) ==
-        0) {
+    if (std::ranges::count(tunings, fingerprint_text(workload), &Tuning::fingerprint) == 0) {
       return {candidate, "the kernel or its spec has changed since it was tuned. Tune it again."};
     }
     return {candidate, sizes == workload.sizes()

@@ -65,11 +65,22 @@ void race_in_rounds(std::span<Sampler> samplers, Seconds budget) {
   }
 }
 
-bool is_tied(const Measurement& winner, const Measurement& other) {
-  std::vector<double> ratios(std::min(winner.samples.size(), other.samples.size()));
-  for (std::size_t round = 0; round < ratios.size(); ++round)
-    ratios[round] = other.samples[round] / winner.samples[round];
-  return stats::summarise(std::move(ratios)).low <= negligible_gap;
+void rank_by_rounds(std::vector<Outcome>& finalists) {
+  std::ranges::stable_sort(finalists, {}, [](const Outcome& one) {
+    return std::pair(-std::ssize(one.trial.measurement.samples), one.trial.measurement.median);
+  });
+  const auto& winner = finalists.front().trial;
+  for (auto& finalist : finalists) {
+    auto& trial = finalist.trial;
+    std::vector<double> ratios(trial.measurement.samples.size());
+    std::ranges::transform(trial.measurement.samples, winner.measurement.samples, ratios.begin(),
+                           std::divides());
+    const auto ratio = stats::summarise(std::move(ratios));
+    trial.vs_best = ratio.median;
+    trial.tied = &trial != &winner && ratio.low <= negligible_gap;
+  }
+  std::ranges::stable_sort(std::span(finalists).subspan(1), {},
+                           [](const Outcome& one) { return one.trial.vs_best; });
 }
 
 }  // namespace clgauge

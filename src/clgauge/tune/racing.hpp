@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "clgauge/measure/sampler.hpp"
+#include "clgauge/tune/protocol.hpp"
 
 namespace clgauge {
 
@@ -19,7 +20,9 @@ void sample_briefly(Sampler& sampler, std::optional<Nanoseconds> best);
 /// out. Shows each one's position as the subject.
 void race_in_rounds(std::span<Sampler> samplers, Seconds budget);
 
-/// Whether the rounds that both ran fail to show `other` to be slower than `winner`.
-bool is_tied(const Measurement& winner, const Measurement& other);
+/// Puts the winner first and the others by their time against it, and marks the ties. Only one that ran every
+/// round can win, and each is judged by the rounds that it shared with the winner: the machine may have
+/// slowed since a straggler left.
+void rank_by_rounds(std::vector<Outcome>& finalists);
 
 }  // namespace clgauge

@@ -104,7 +104,7 @@ class Search {
 }  // namespace
 
 std::string fingerprint_text(const Workload& workload) {
-  return fmt::format("{:016x}", workload.fingerprint());
+  return fmt::format("{:016x}", workload.with_sizes({}).fingerprint());
 }
 
 Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal,

@@ -10,7 +10,7 @@ namespace clgauge {
 Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal,
                      const TuneOptions& options);
 
-/// As a tune file holds it.
+/// As a tune file holds it: the same at all sizes, so that an edit shows which other entries are stale.
 std::string fingerprint_text(const Workload& workload);
 
 }  // namespace clgauge

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "clgauge/core/kernel_hints.hpp"
 #include "clgauge/results/tuning.hpp"
 
 namespace clgauge {
@@ -53,5 +54,9 @@ void serve_if_worker();
 /// After Ctrl-C it returns what it has, and the last tuning is marked as interrupted.
 std::vector<Tuning> tune(const std::filesystem::path& spec, const TuneOptions& options = {},
                          const std::vector<std::string>& assignments = {});
+
+/// The same for a .cl file, whose arguments are read from the kernel.
+std::vector<Tuning> tune_kernel(const std::filesystem::path& file, const KernelHints& hints,
+                                const TuneOptions& options = {});
 
 }  // namespace clgauge

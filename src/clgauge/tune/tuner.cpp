@@ -1,15 +1,37 @@
 #include "clgauge/tune/tuner.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/interrupt.hpp"
+#include "clgauge/measure/infer_spec.hpp"
 #include "clgauge/tune/search.hpp"
 #include "clgauge/tune/serve.hpp"
 #include "clgauge/tune/strategy.hpp"
 
 namespace clgauge {
 namespace {
+
+/// One configuration that fails is a trial's status. It is the spec's mistake only if all do.
+void check_expressions(const Workload& workload) {
+  const auto evaluate = [&](const Configuration& configuration) {
+    const auto geometry = workload.geometry(configuration, Role::candidate);
+    if (workload.fixes_local() || !workload.arguments_need_local())
+      workload.arguments(configuration, geometry.global, geometry.local);
+  };
+  const auto is_sound = [&](const Configuration& configuration) {
+    try {
+      evaluate(configuration);
+      return true;
+    } catch (const InputError&) {
+      return false;
+    }
+  };
+  const auto first = workload.space().first();
+  workload.work(first);
+  if (!is_sound(first) && std::ranges::none_of(workload.space().all(), is_sound)) evaluate(first);
+}
 
 /// Finds what can be found without a device, so that hours of tuning do not end in a typo.
 void check_before_tuning(const std::vector<Workload>& workloads, const TuneOptions& options) {
@@ -20,7 +42,7 @@ void check_before_tuning(const std::vector<Workload>& workloads, const TuneOptio
   choose_strategy(options);
   std::set<std::string> names;
   for (const auto& workload : workloads) {
-    workload.work(workload.space().first());
+    check_expressions(workload);
     if (!names.insert(workload.name()).second) {
       throw InputError(workload.spec_file().string() + ": another spec is also called " + workload.name() +
                        ", and the results could not be told apart. Give it its own \"name\".");
@@ -49,9 +71,10 @@ std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const
       not_begun.interrupted = true;
       return tunings;
     }
-    if (options.on_finished) options.on_finished(tunings.back());
+
     const bool is_last = tunings.back().interrupted || tunings.size() == workloads.size();
     if (!options.out.empty() && (keeps_journal || is_last)) update_tune_file(options.out, tunings);
+    if (options.on_finished) options.on_finished(tunings.back());
     if (tunings.back().interrupted) return tunings;
   }
   pool.dismiss();
@@ -61,6 +84,12 @@ std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const
 std::vector<Tuning> tune(const std::filesystem::path& spec, const TuneOptions& options,
                          const std::vector<std::string>& assignments) {
   return tune_workloads(load_workloads(spec, assignments), options);
+}
+
+std::vector<Tuning> tune_kernel(const std::filesystem::path& file, const KernelHints& hints,
+                                const TuneOptions& options) {
+  const auto spec = infer_spec(Session(options.device), file, hints);
+  return tune_workloads(parse_workloads(spec, inferred_spec_name(file)), options);
 }
 
 }  // namespace clgauge
