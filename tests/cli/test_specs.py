@@ -60,7 +60,7 @@ def test_data_files_from_numpy(tmp_path):
 
 
 def test_images_samplers_and_local_memory(tmp_path):
-    source = """kernel void k(write_only image2d_t out, read_only image2d_t in, sampler_t s, local float4* row) {
+    source = """kernel void k(write_only image2d_t out, image2d_t in, sampler_t s, local float4* row) {
       int2 at = (int2)(get_global_id(0), get_global_id(1));
       row[get_local_id(0)] = read_imagef(in, s, at + (int2)(1, 0));
       write_imagef(out, at, row[get_local_id(0)]);

@@ -17,13 +17,14 @@ void fill_random_integers(std::span<std::byte> bytes, Generator& generator, Valu
   const double low = std::ceil(range.low);
   const double high = std::ceil(range.high);
   const double limit = std::ldexp(1.0, std::numeric_limits<T>::digits);
-  if (!(low < high && low >= static_cast<double>(std::numeric_limits<T>::min()) && high <= limit)) {
+  const bool fits = low < high && low >= static_cast<double>(std::numeric_limits<T>::min()) && high <= limit;
+  if (!fits) {
     throw InputError(fmt::format("the range [{}, {}) is empty, or does not fit the buffer's type; change it",
                                  range.low, range.high));
   }
   const bool every_value = high - low >= 0x1p64;
   const auto count = every_value ? 0 : static_cast<std::uint64_t>(high - low);
-  const auto first = static_cast<std::uint64_t>(static_cast<T>(low));
+  const auto first = low < 0 ? 0 - static_cast<std::uint64_t>(-low) : static_cast<std::uint64_t>(low);
   for (std::size_t i = 0; i < bytes.size() / sizeof(T); ++i) {
     store_scalar(bytes, i, static_cast<T>(first + (every_value ? generator() : generator.below(count))));
   }

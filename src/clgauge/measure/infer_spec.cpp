@@ -126,7 +126,7 @@ class Inference {
     }
     require_sizes_used(signature);
     for (const auto* const key : {"options", "sizes", "parameters"}) {
-      if (spec_[key].empty() || spec_[key] == "") spec_.erase(key);
+      if (spec_[key].is_string() ? hints_.options.empty() : spec_[key].empty()) spec_.erase(key);
     }
     return dump_readable(spec_);
   }
@@ -174,6 +174,7 @@ class Inference {
     for (const auto& assignment : hints_.assignments)
       mentions += assignment.substr(assignment.find('=')) + ' ';
     std::vector<std::string> arguments;
+    arguments.reserve(signature.parameters.size());
     for (const auto& parameter : signature.parameters) arguments.push_back(parameter->name);
     auto assigned = unnameable_;
     assigned.update(spec_.at("sizes"));

@@ -71,7 +71,7 @@ Check check_stray_writes(const Memories& memories, const Kernel& kernel) {
     if (memories[i] && memories[i]->plan().access == Access::in && may_write &&
         !memories[i]->is_unchanged()) {
       return Check::wrong(
-          fmt::format("the kernel changed {}, whose access is \"in\"; if it should, say \"inout\"",
+          fmt::format(R"(the kernel changed {}, whose access is "in"; if it should, say "inout")",
                       memories[i]->argument().name));
     }
   }

@@ -16,7 +16,8 @@ struct Argument {
   enum class Kind { value, buffer, image, sampler, local_memory };
 
   Argument() = default;
-  Argument(const cl::Buffer& buffer) : kind(Kind::buffer), memory(buffer) {}
+  Argument(cl::Buffer buffer) : kind(Kind::buffer), memory(std::move(buffer)) {}
+  // NOLINTNEXTLINE(modernize-pass-by-value): cl::Image is a base class, which cannot be held by value.
   Argument(const cl::Image& image) : kind(Kind::image), memory(image) {}
   Argument(cl::Sampler object) : kind(Kind::sampler), sampler(std::move(object)) {}
   Argument(cl::LocalSpaceArg space) : kind(Kind::local_memory), local_bytes(space.size_) {}

@@ -83,6 +83,7 @@ Signature read_signature(const cl::Kernel& kernel) {
 void check_argument_count(const Signature& signature, std::size_t count, const std::string& place) {
   if (count == signature.parameters.size()) return;
   std::vector<std::string> declared;
+  declared.reserve(signature.parameters.size());
   for (const auto& parameter : signature.parameters) {
     declared.push_back(parameter ? parameter->type_name + ' ' + parameter->name : "?");
   }

@@ -37,6 +37,7 @@ Repetition BenchmarkResult::overall() const {
 
   const auto summary_of = [&](const auto& figure) {
     std::vector<double> values;
+    values.reserve(timed.size());
     for (auto& one : timed) values.push_back(figure(one));
     return stats::summarise(std::move(values));
   };
