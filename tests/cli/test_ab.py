@@ -43,6 +43,31 @@ def programs(tmp_path):
     return [script(tmp_path / f"{name} é", f'VERSION={name} "{program}" "$@"') for name in ("old", "new")]
 
 
+def mock_program(path, third_call, time=100):
+    """A Google Benchmark program of one row, which does `third_call` in its third measuring process."""
+    body = f"""for word; do
+  case $word in --benchmark_list*) echo BM; exit;; --benchmark_out=*) out=${{word#*=}};; esac
+done
+echo >>"$0.calls"; calls=$(wc -l <"$0.calls"); misses=5
+[ $calls = 3 ] && {third_call}
+echo '{{"benchmarks": [{{"name": "BM", "real_time": '{time}.$calls', "misses": '$misses'}}]}}' >"$out\""""
+    return script(path, body)
+
+
+def test_one_mishap_of_the_base_decides_nothing(tmp_path):
+    result = ab(
+        mock_program(tmp_path / "flaky", "exit 1"), mock_program(tmp_path / "slow", ":", 300), status=1
+    )
+    assert result.verdicts == {"BM": "slower"} and "the base failed" in result.warnings
+    programs = mock_program(tmp_path / "lucky", "misses=0"), mock_program(tmp_path / "usual", ":")
+    assert ab(*programs, "--counter=misses", "--direction=lower").verdicts == {"BM": "inconclusive"}
+
+
+def test_a_gross_change_needs_no_interval(tmp_path):
+    programs = mock_program(tmp_path / "old", ":"), mock_program(tmp_path / "new", ":", 300)
+    assert "beyond 2x" in ab(*programs, "--budget=1us", status=1).only["note"]
+
+
 def processes_that_mention(path):
     def mentions(process):
         try:

@@ -169,6 +169,76 @@ def test_history_lists_shifts_and_compares_with_the_latest_level(tmp_path):
         assert "c15" in clgauge("compare", past, past / "new.json", "--format", form, status=1).stdout
 
 
+@pytest.mark.parametrize(
+    ("levels", "new", "verdict"),
+    [
+        ([100] * 29 + [200], 200, "inconclusive"),
+        ([100] * 29 + [50], 100, "inconclusive"),
+        ([100] * 29 + [120], 200, "slower"),
+        ([100] * 15 + [200] + [100] * 14, 100, "inconclusive"),
+    ],
+)
+def test_one_odd_run_is_no_level(levels, new, verdict, tmp_path):
+    files = write_history(tmp_path / "past", levels), write_run(tmp_path / "new.json", [row("a", new)])
+    result = compare(*files, status=int(verdict == "slower"))
+    assert result.verdicts == {"a": verdict} and result.json["shifts"] == []
+    assert result.only["base"]["value"] == pytest.approx(100, rel=0.02)
+
+
+@pytest.mark.parametrize("mishap", [{"error_occurred": True, "error_message": "flaky"}, {"skipped": True}])
+def test_a_mishap_in_the_latest_run_hides_no_slowdown(mishap, tmp_path):
+    past = write_history(tmp_path / "past", [100] * 5)
+    write_run(past / "last.json", [row("a", 0, **mishap)], {"date": "2030-01-01T00:00:00+00:00"})
+    assert compare(past, write_run(tmp_path / "new.json", [row("a", 300)]), status=1).verdicts == {
+        "a": "slower"
+    }
+
+
+def test_a_short_history_still_catches_a_gross_slowdown(tmp_path):
+    others = [row(f"other{i}", 1) for i in range(200)]
+    for i, time in enumerate([97, 100, 103]):
+        write_run(tmp_path / "past" / f"{i}.json", [row("a", time), *others])
+    new = write_run(tmp_path / "new.json", [row("a", 300), *others])
+    assert compare(tmp_path / "past", new, status=1).verdicts["a"] == "slower"
+
+
+def test_a_base_folder_keeps_to_its_latest_level_beside_a_history(tmp_path):
+    past = write_history(tmp_path / "past", [200] * 10 + [100] * 10)
+    new = write_run(tmp_path / "new.json", [row("a", 150)])
+    assert compare(past, new, "--history", past, status=1).verdicts == {"a": "slower"}
+    assert "among the runs" in refusal("compare", new, new, "--history", past, "--out", past / "report.json")
+
+
+def test_nothing_measured_is_never_a_pass(tmp_path):
+    files = write_pair(tmp_path, [row("a", 1)], [row("a", 0, skipped=True)])
+    assert "never a pass" in clgauge("compare", *files, status=2).stderr
+
+
+@pytest.mark.parametrize(("new", "status"), [([1000, 1000], 1), ([1, 1], 0)])
+def test_a_counter_with_zeros_goes_by_its_range(new, status, tmp_path):
+    base, new = ([row("a", 1, misses=count) for count in counts] for counts in ([0, 1, 0], new))
+    result = compare(*write_pair(tmp_path, base, new), "--counter=misses", "--direction=lower", status=status)
+    assert result.verdicts == {"a": "slower" if status else "inconclusive"}
+
+
+def test_twins_without_a_family_index(tmp_path):
+    def twins(second):
+        return [
+            row("a", time * (1 + i / 1000), repetition_index=i) for time in (10, second) for i in range(3)
+        ]
+
+    assert compare(*write_pair(tmp_path, twins(100), twins(900)), status=1).verdicts == {
+        "a": "same",
+        "a#2": "slower",
+    }
+
+
+def test_addresses_in_names_are_no_links(tmp_path):
+    rows = around("https://www.example.com a@example.com", 1)
+    text = clgauge("compare", *write_pair(tmp_path, rows, rows), "--format=markdown").stdout
+    assert r"https\://www\.example.com a@<wbr>example.com" in text
+
+
 def test_history_widens_an_interval_that_one_process_makes_too_narrow(tmp_path):
     files = write_pair(tmp_path, around("a", 100), around("a", 107))
     assert compare(*files, status=1).only["verdict"] == "slower"

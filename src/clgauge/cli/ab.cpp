@@ -83,9 +83,7 @@ Examples:
   const InterruptScope interruptible;
   run_pairs(*choose_pair_source(std::move(specs), std::move(programs)),
             {app.count("--budget") > 0 ? std::optional(budget) : std::nullopt, seed}, comparison);
-  const int status = gate.publish(comparison);
-  if (status != exit_ok || comparison.compared_anything()) return status;
-  throw InputError("nothing could be compared, which is never a pass. The notes give the causes.");
+  return gate.publish(comparison);
 }
 
 }  // namespace clgauge

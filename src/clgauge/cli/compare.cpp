@@ -22,7 +22,7 @@ int compare_command(int argc, char** argv) {
   app.add_option("--history", history_folder, "Past runs, whose spread is the noise (default: a BASE folder)")
       ->type_name("FOLDER");
   if (!parse_flags(app, argc, argv)) return exit_ok;
-  const auto criteria = gate.validate();
+  const auto criteria = gate.validate(history_folder);
 
   // Parsing is most of the work.
   auto reading_next = std::async([&] { return read_run_set(gate.next(), criteria.figure, gate.base()); });

@@ -48,6 +48,18 @@ bool is_higher_better(const std::string& figure, const std::string& direction) {
       "--counter: is a higher or a lower '{}' better? Add --direction higher or --direction lower.", figure));
 }
 
+void require_not_among_runs(const std::string& out, const std::string& folder) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(folder, ignored) ||
+      !(out.ends_with(".json") || out.ends_with(".json.gz")))
+    return;
+  const auto inside = std::filesystem::relative(std::filesystem::absolute(out), folder, ignored);
+  if (inside.empty() || *inside.begin() == "..") return;
+  throw InputError(fmt::format(
+      "--out {} is among the runs in {}, and would replace one or be read as one. Choose another folder.",
+      out, folder));
+}
+
 }  // namespace
 
 Gate::Gate(CLI::App& app, const std::string& what) {
@@ -86,7 +98,7 @@ Gate::Gate(CLI::App& app, const std::string& what) {
       ->take_all();
 }
 
-Criteria Gate::validate() const {
+Criteria Gate::validate(const std::string& history) const {
   auto criteria = criteria_;
   if (criteria.confidence < 0.5 || criteria.confidence > 0.999999)
     throw InputError("--confidence: is out of range. Give from 50% to 99.9999%.");
@@ -95,9 +107,9 @@ Criteria Gate::validate() const {
   comparison_format_named(format_);
   verdicts_named(fail_on_);
   for (const auto& out : outs_) {
-    for (const auto& input : {base_, next_, config_}) {
-      if (std::error_code ignored; std::filesystem::equivalent(input, out, ignored))
-        throw InputError(fmt::format("--out {} would overwrite an input. Choose another name.", out));
+    for (const auto& input : {base_, next_, config_, history}) {
+      require_not_an_input(out, input);
+      require_not_among_runs(out, input);
     }
     require_writable(out);
   }
@@ -114,7 +126,10 @@ int Gate::publish(Comparison& comparison) const {
     const auto* const format = std::ranges::find(comparison_formats, extension, &ComparisonFormat::extension);
     write_file(out, (format != comparison_formats.end() ? *format : chosen).render(comparison));
   }
-  return comparison.interrupted ? exit_interrupted : comparison.passed() ? exit_ok : exit_failed;
+  if (comparison.interrupted) return exit_interrupted;
+  if (!comparison.passed()) return exit_failed;
+  if (comparison.compared_anything()) return exit_ok;
+  throw InputError("nothing could be compared, which is never a pass. The notes give the causes.");
 }
 
 }  // namespace clgauge

@@ -24,7 +24,7 @@ class Gate {
   const std::string& next() const { return next_; }
 
   /// Throws InputError for whatever is wrong with the flags, so that no measuring is wasted.
-  Criteria validate() const;
+  Criteria validate(const std::string& history = {}) const;
   /// Prints and writes it, and returns the exit status.
   int publish(Comparison& comparison) const;
 

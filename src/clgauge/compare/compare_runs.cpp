@@ -86,22 +86,38 @@ class RunComparer {
   }
 
   void add_row(std::string_view name) {
+    using Failures = RunIndex::Failures;
+    auto row = judge_row(name, Failures::latest, Failures::any);
+    // One run that failed or was skipped must not hide what the others show.
+    if (row.verdict == Verdict::fixed || row.verdict == Verdict::skipped) {
+      auto by_the_others = judge_row(name, Failures::none, Failures::none);
+      if (by_the_others.verdict == Verdict::slower) row = std::move(by_the_others);
+    }
+    result_.rows.push_back(std::move(row));
+  }
+
+  ComparedRow judge_row(std::string_view name, RunIndex::Failures of_base, RunIndex::Failures of_next) {
     const auto& criteria = result_.criteria;
-    auto& row = result_.rows.emplace_back(ComparedRow{std::string(name)});
+    ComparedRow row{std::string(name)};
     row.threshold = criteria.threshold_for(row.name).value_or(default_threshold);
-    auto base = base_.evidence(name, RunIndex::Failures::latest);
-    auto next = next_.evidence(name, RunIndex::Failures::any);
+    auto base = base_.evidence(name, of_base);
+    auto next = next_.evidence(name, of_next);
     if (!judge_without_ratio(row, base.outcome, next.outcome, criteria)) {
       const double most_degrees = apply_history(row, base, next);
       test_row(row, base, next, most_degrees);
+      if (base.lone_latest) require_agreement(row, next.level.value - *base.lone_latest, criteria);
     }
     row.base = side_of(base);
     row.next = side_of(next);
+    return row;
   }
 
   /// Returns a limit on the degrees of freedom: two sides with one estimate of the noise have only its.
   double apply_history(const ComparedRow& row, Evidence& base, Evidence& next) {
-    const auto past = history_ ? history_->evidence(row.name, RunIndex::Failures::latest) : base;
+    const auto past = history_ ? history_->evidence(row.name, RunIndex::Failures::none) : base;
+    if (history_ && base.runs.size() >= runs_for_a_spread) {
+      BenchmarkHistory(base, row.threshold, error_rate_).restrict_to_latest_level(base);
+    }
     if (past.runs.size() < runs_for_a_spread) return INFINITY;
     const BenchmarkHistory history(past, row.threshold, error_rate_);
     std::ranges::move(history.shifts(row.name), std::back_inserter(result_.shifts));
@@ -121,7 +137,13 @@ class RunComparer {
     const auto difference = stats::estimate_difference(base.level, next.level);
     const double critical = student_critical_value(std::min(difference.degrees, most_degrees), error_rate_);
     judge_log_ratio(row, difference.value, critical * std::sqrt(difference.variance), result_.criteria);
-    if (row.verdict == Verdict::inconclusive) row.note = advice(row, difference, base, next);
+    if (row.verdict != Verdict::inconclusive) return;
+    row.note = advice(row, difference, base, next);
+    // A spread from three runs is so uncertain that a short history would let through what one file catches.
+    const double least_change =
+        std::abs(difference.value) - normal_critical_value_ * std::sqrt(difference.variance);
+    if (base.replicate == Replicate::run)
+      judge_if_gross(row, std::copysign(std::max(least_change, 0.0), difference.value), result_.criteria);
   }
 
   /// Supposes that the change and the spread stay as they were measured.

@@ -1,5 +1,6 @@
 #include "clgauge/compare/evidence.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "clgauge/stats/summary.hpp"
@@ -47,14 +48,21 @@ Evidence RunIndex::evidence(std::string_view name, Failures failures) const {
   if (found == sightings_.end()) return {};
   Evidence evidence;
   std::vector<const RecordedBenchmark*> measured;
+  std::vector<SideOutcome> outcomes;
   for (const auto& [run, benchmark] : found->second) {
-    evidence.outcome = outcome_of(*benchmark, figure_);
+    auto outcome = outcome_of(*benchmark, figure_);
+    if (outcome.measured()) outcomes.push_back(outcome);
+    if (!outcome.measured() && failures == Failures::none) continue;
+    evidence.outcome = std::move(outcome);
     if (evidence.outcome.state == SideOutcome::State::failed && failures == Failures::any) break;
     if (!evidence.outcome.is_positive) continue;
     evidence.runs.push_back({run, std::log(evidence.outcome.value)});
     measured.push_back(benchmark);
   }
   if (evidence.outcome.is_positive) estimate_level(evidence, measured);
+  for (const auto& recent : std::span(outcomes).last(std::min(outcomes.size(), runs_for_a_spread))) {
+    evidence.outcome.widen_to(recent);
+  }
   return evidence;
 }
 

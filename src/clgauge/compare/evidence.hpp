@@ -27,6 +27,8 @@ struct Evidence {
   Replicate replicate = Replicate::repetition;
   /// Oldest first.
   std::vector<RunLevel> runs{};
+  /// The latest run's logarithm, where it alone has left the level.
+  std::optional<double> lone_latest{};
 
   std::vector<double> run_logs() const;
 };
@@ -43,7 +45,8 @@ class RunIndex {
   bool was_dropped(std::string_view name) const;
 
   /// A failure in any new run counts; of the base, only a failure in the latest.
-  enum class Failures { any, latest };
+  /// With `none`, only the runs that measured it count.
+  enum class Failures { any, latest, none };
   Evidence evidence(std::string_view name, Failures failures) const;
 
  private:

@@ -10,9 +10,15 @@ BenchmarkHistory::BenchmarkHistory(const Evidence& past, double threshold, doubl
     : runs_(past.runs) {
   // Every run is a place where a shift could be seen.
   const double rate_for_one_place = error_rate / static_cast<double>(runs_.size());
-  found_ = stats::find_segments(past.run_logs(), std::log1p(threshold), [&](double degrees) {
+  const auto logs = past.run_logs();
+  const auto steady = stats::without_spikes(logs, std::log1p(threshold));
+  found_ = stats::find_segments(steady, std::log1p(threshold), [&](double degrees) {
     return student_critical_value(degrees, rate_for_one_place);
   });
+  // A spike that passed is noise, and may come again. One at the end may be the start of a level.
+  for (std::size_t i = 0; i + 1 < logs.size(); ++i)
+    found_.variance += std::pow(logs[i] - steady[i], 2) / found_.degrees;
+  if (logs.back() != steady.back()) lone_latest_ = logs.back();
 }
 
 std::vector<LevelShift> BenchmarkHistory::shifts(const std::string& name) const {
@@ -28,6 +34,7 @@ std::vector<LevelShift> BenchmarkHistory::shifts(const std::string& name) const 
 
 void BenchmarkHistory::restrict_to_latest_level(Evidence& evidence) const {
   const auto& latest = found_.segments.back();
+  evidence.lone_latest = lone_latest_;
   evidence.count = latest.count;
   evidence.level = {latest.mean, found_.variance / static_cast<double>(latest.count), found_.degrees};
 }

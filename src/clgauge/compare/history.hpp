@@ -22,6 +22,7 @@ class BenchmarkHistory {
  private:
   std::vector<Evidence::RunLevel> runs_;
   stats::Segmentation found_;
+  std::optional<double> lone_latest_;
 };
 
 }  // namespace clgauge

@@ -24,6 +24,19 @@ struct PairedRow {
   std::size_t first = 0;
   bool is_decided = false;
   bool exists = true;
+  std::size_t pairs = 0;
+  BothSides<SideOutcome> so_far{};
+
+  /// Makes each side stand for all its values so far.
+  void pool_ranges(SideOutcome& base, SideOutcome& next) {
+    if (pairs++ > 0) {
+      base.widen_to(so_far[0]);
+      next.widen_to(so_far[1]);
+    }
+    base.is_positive = base.least > 0;
+    next.is_positive = next.least > 0;
+    so_far = {base, next};
+  }
 };
 
 class Pairing {
@@ -58,7 +71,7 @@ class Pairing {
 
   void report(Comparison& comparison) {
     for (auto& paired : rows_) {
-      if (!paired.is_decided) paired.row.note = advice(paired, comparison.interrupted);
+      if (!paired.is_decided) leave_undecided(paired, comparison.interrupted);
       if (paired.exists) comparison.rows.push_back(std::move(paired.row));
     }
   }
@@ -72,14 +85,22 @@ class Pairing {
     // Free tosses could put one side first in all of a few pairs, and pass off the order's effect as a
     // change.
     paired.first = round % 2 == 0 ? generator_.below(2) : 1 - paired.first;
-    const auto [base, next] = source_.measure(entry, paired.first);
+    auto [base, next] = source_.measure(entry, paired.first);
+    if (paired.pairs > 0 && next.measured() && !base.measured()) {
+      source_.warnings.push_back(
+          fmt::format("{}: a pair is left out, as the base failed in it: {}", row.name, base.message));
+      return;
+    }
+    if (base.measured() && next.measured()) paired.pool_ranges(base, next);
     paired.exists = base.state != SideOutcome::State::absent || next.state != SideOutcome::State::absent;
 
     row = {.name = row.name, .threshold = row.threshold};
     if (judge_without_ratio(row, base, next, criteria_)) {
       if (base.measured()) row.base = {base.value, 1, Replicate::process};
       if (next.measured()) row.next = {next.value, 1, Replicate::process};
-      paired.is_decided = true;
+      // Values around 0 are judged by their ranges, which take a few pairs to show.
+      paired.is_decided = !base.measured() || !next.measured() ||
+                          paired.pairs >= stats::fewest_for_anytime_radius(error_rate_);
       return;
     }
     paired.base_logs.push_back(std::log(base.value));
@@ -92,8 +113,16 @@ class Pairing {
     paired.is_decided = row.verdict != Verdict::inconclusive;
   }
 
+  void leave_undecided(PairedRow& paired, bool interrupted) const {
+    paired.row.verdict = Verdict::inconclusive;
+    paired.row.note = advice(paired, interrupted);
+    if (paired.row.interval || paired.log_ratios.empty()) return;
+    const auto [least, most] = std::ranges::minmax(paired.log_ratios);
+    judge_if_gross(paired.row, std::clamp(0.0, least, most), criteria_);
+  }
+
   std::string advice(const PairedRow& paired, bool interrupted) const {
-    const auto pairs = format_replicates(paired.log_ratios.size(), Replicate::pair);
+    const auto pairs = format_replicates(paired.pairs, Replicate::pair);
     if (interrupted) return "interrupted after " + pairs;
     if (!paired.row.interval) {
       return fmt::format("the budget ended after {}, and an interval needs {}: raise --budget", pairs,

@@ -21,10 +21,11 @@ Verdict verdict_for_direction(bool rose, const Criteria& criteria) {
 void judge_around_zero(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
                        const Criteria& criteria) {
   const bool is_counter = !is_time_figure(criteria.figure);
-  if (is_counter && base.value == 0 && next.value == 0) {
+  if (is_counter && base.least == 0 && base.most == 0 && next.least == 0 && next.most == 0) {
     row.verdict = Verdict::same;
-  } else if (is_counter && ((base.value == 0 && next.is_positive) || (next.value == 0 && base.is_positive))) {
-    row.verdict = verdict_for_direction(next.is_positive, criteria);
+  } else if (is_counter && std::min(base.least, next.least) >= 0 &&
+             (base.most < next.least || next.most < base.least)) {
+    row.verdict = verdict_for_direction(base.most < next.least, criteria);
     row.note = "one side is 0, so the change is no ratio";
   } else {
     row.verdict = Verdict::inconclusive;
@@ -46,7 +47,9 @@ SideOutcome outcome_of(const RecordedBenchmark& benchmark, const std::string& fi
   values.reserve(benchmark.values.size());
   for (const auto& one : benchmark.values) values.push_back(is_positive ? std::log(one.value) : one.value);
   const double mean = stats::mean(values);
-  return {SideOutcome::State::measured, is_positive ? std::exp(mean) : mean, is_positive};
+  SideOutcome outcome{SideOutcome::State::measured, is_positive ? std::exp(mean) : mean, is_positive};
+  for (const auto& one : benchmark.values) outcome.widen_to(SideOutcome::of_value(one.value));
+  return outcome;
 }
 
 bool judge_without_ratio(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
@@ -89,8 +92,24 @@ void judge_untested(ComparedRow& row, double log_ratio, const Criteria& criteria
                          chosen ? "the threshold" : "2x");
 }
 
+void judge_if_gross(ComparedRow& row, double least_log_ratio, const Criteria& criteria) {
+  if (std::abs(least_log_ratio) <= std::log1p(std::max(row.threshold, 1.0))) return;
+  row.verdict = verdict_for_direction(least_log_ratio > 0, criteria);
+  row.note = "too few observations for the test, but beyond 2x";
+}
+
+void require_agreement(ComparedRow& row, double log_ratio_to_latest, const Criteria& criteria) {
+  auto by_latest = row;
+  judge_log_ratio(by_latest, log_ratio_to_latest, 0, criteria);
+  if (by_latest.verdict == row.verdict) return;
+  row.verdict = Verdict::inconclusive;
+  row.note = fmt::format("the latest past run stands apart, and gives {:+.1f}%: one more would settle it",
+                         100 * *by_latest.change);
+}
+
 std::string threshold_that_settles(const ComparedRow& row) {
   const double percent = 100 * std::max(row.interval->high, 1 / (1 + row.interval->low) - 1);
+  if (percent > 1000) return "a quieter machine";
   const double step = percent < 10 ? 0.1 : 1;
   return fmt::format("a threshold of {:g}%", std::ceil(percent / step) * step);
 }

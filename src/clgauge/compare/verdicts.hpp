@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "clgauge/compare/comparison.hpp"
@@ -18,8 +19,15 @@ struct SideOutcome {
   double value = 0;
   bool is_positive = false;
   std::string message{};
+  /// The range of the values. Where one is 0, it is all there is to go by.
+  double least = value;
+  double most = value;
 
   bool measured() const { return state == State::measured; }
+  void widen_to(const SideOutcome& other) {
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+  }
   static SideOutcome of_value(double value) { return {State::measured, value, value > 0}; }
   static SideOutcome of_failure(std::string cause) {
     return {.state = State::failed, .message = std::move(cause)};
@@ -38,6 +46,12 @@ void judge_log_ratio(ComparedRow& row, double log_ratio, double radius, const Cr
 
 /// For a row measured once. Only a gross change counts, unless the user chose the threshold.
 void judge_untested(ComparedRow& row, double log_ratio, const Criteria& criteria);
+
+/// For a row with too few observations to be decided: gives a verdict if even `least_log_ratio` is beyond 2x.
+void judge_if_gross(ComparedRow& row, double least_log_ratio, const Criteria& criteria);
+
+/// Withdraws the verdict unless the ratio to the base's latest run, which stands apart, suggests the same.
+void require_agreement(ComparedRow& row, double log_ratio_to_latest, const Criteria& criteria);
 
 /// "a threshold of 12%": the least under which the row would be `same`. Needs an interval.
 std::string threshold_that_settles(const ComparedRow& row);

@@ -14,7 +14,7 @@ namespace {
 /// GitHub refuses a comment of over 65,536 characters.
 constexpr std::size_t most_markdown_bytes = 60'000;
 
-/// Within <code>, forges make no link of an address, an @name or a #number.
+/// Within <code>, forges make no link of a #number.
 std::string markdown_code(std::string_view text) {
   return text.empty() ? "" : "<code>" + markdown_text(fmt::format("{:.400}", text)) + "</code>";
 }

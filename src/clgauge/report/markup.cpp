@@ -25,8 +25,12 @@ std::string xml_text(std::string_view text) {
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (const char letter : xml_text(text)) {
-    if (std::string_view(R"(\`*_[]|~$!#@)").find(letter) != std::string_view::npos) escaped += '\\';
+    // GitHub makes links of addresses, even within <code>.
+    if (letter == '/' && escaped.ends_with(':')) escaped.insert(escaped.size() - 1, 1, '\\');
+    const bool is_markup = std::string_view(R"(\`*_[]|~$!#)").find(letter) != std::string_view::npos;
+    if (is_markup || (letter == '.' && escaped.ends_with("www"))) escaped += '\\';
     escaped += letter;
+    if (letter == '@') escaped += "<wbr>";
   }
   return escaped;
 }

@@ -16,7 +16,7 @@ struct RecordedRow {
   std::string message{};
   /// The figure that was asked for. NaN if it is there, but is no number.
   std::optional<double> value{};
-  double family_index = 0;
+  double family_index = -1;
   double index_in_family = 0;
   double repetition_index = -1;
   double repetitions = 0;

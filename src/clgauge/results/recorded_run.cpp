@@ -84,8 +84,13 @@ class RowGrouper {
     const auto& name = row.aggregate_name.empty() || row.run_name.empty() ? row.name : row.run_name;
     auto& benchmarks = scanned_.run.benchmarks;
     auto& twins = positions_[name];
+    // In early versions no index tells them apart, but the count of repetitions starts again.
+    const auto unindexed =
+        static_cast<double>(twins.size()) -
+        (twins.empty() || (row.repetition_index == 0 && row.aggregate_name.empty()) ? 0 : 1);
     const auto [entry, is_new] = twins.try_emplace(
-        {std::fmax(row.family_index, 0), std::fmax(row.index_in_family, 0)}, benchmarks.size());
+        {row.family_index >= 0 ? row.family_index : unindexed, std::fmax(row.index_in_family, 0)},
+        benchmarks.size());
     if (is_new) benchmarks.push_back({twins.size() == 1 ? name : fmt::format("{}#{}", name, twins.size())});
     return benchmarks[entry->second];
   }

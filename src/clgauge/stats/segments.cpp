@@ -58,6 +58,21 @@ void pool_variance(std::span<const double> series, Segmentation& found) {
 
 }  // namespace
 
+std::vector<double> without_spikes(std::span<const double> series, double least_step) {
+  std::vector<double> steady(series.begin(), series.end());
+  if (series.size() < 6) return steady;
+  std::vector<double> jumps(series.size() - 1);
+  for (std::size_t i = 0; i < jumps.size(); ++i) jumps[i] = std::abs(series[i + 1] - series[i]);
+  // For normal noise, the median jump is about one standard deviation.
+  const double far = std::max(least_step, 6 * median(std::move(jumps)));
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    const auto three = series.subspan(std::clamp<std::size_t>(i, 1, series.size() - 2) - 1, 3);
+    const double usual = median({three.begin(), three.end()});
+    if (std::abs(series[i] - usual) > far) steady[i] = usual;
+  }
+  return steady;
+}
+
 // Too many steps first, then the weakest go: a rise and a later fall hide each other from a search for one.
 Segmentation find_segments(std::span<const double> series, double least_step,
                            const std::function<double(double)>& critical_value) {

@@ -26,4 +26,9 @@ struct Segmentation {
 Segmentation find_segments(std::span<const double> series, double least_step,
                            const std::function<double(double)>& critical_value);
 
+/// The series, with each lone value that is far from its neighbours replaced by the median of three. Paired
+/// with an ordinary neighbour, it would pass for a level. A series too short to show its noise stays as it
+/// is.
+std::vector<double> without_spikes(std::span<const double> series, double least_step);
+
 }  // namespace clgauge::stats
