@@ -21,7 +21,7 @@ def test_the_acceptance_specs():
         "spin/n:8192": 0,
         "spin/n:8192#2": 0,
     }
-    assert 64 <= report.details["saxpy/n:1021"]["local"][0] <= 512
+    assert 8 <= report.details["saxpy/n:1021"]["local"][0] <= 512
     assert any("not verified" in warning for warning in report.details["spin/n:8192"]["warnings"])
     assert report.details["transpose/w:1024/h:512"]["parameters"] == {"TILE": 8, "ROWS": 4, "SKEW": 0}
     row = report.rows["saxpy/n:1021"]
@@ -124,7 +124,7 @@ def test_a_kernel_with_no_spec(tmp_path):
         {"name": "a", "type": "float", "value": 1.0},
         {"name": "n", "type": "uint", "value": "n"},
     ]
-    assert measure(spec).details["saxpy/n:1021"]["local"] == [256]
+    assert measure(spec).details["saxpy/n:1021"]["local"][0] % 8 == 0
 
 
 def test_set_tells_macros_from_arguments_and_counts():

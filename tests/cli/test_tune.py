@@ -62,10 +62,10 @@ def test_a_compiler_that_hangs_meets_its_own_deadline(out):
 
 def test_racing_spends_little_on_the_slow_and_measures_the_winner_afresh(tmp_path, out):
     tuning = tune(
-        write_spec(tmp_path, COSTLY, local=[64], parameters={"COST": [100, 7, 90000, 1]}), out, "--jobs=1"
+        write_spec(tmp_path, COSTLY, local=[64], parameters={"COST": [3000, 7, 300000, 1]}), out, "--jobs=1"
     )
     trials = {trial["parameters"]["COST"]: trial for trial in tuning["trials"]}
-    assert len(trials[90000]["samples_ns"]) == 1
+    assert len(trials[300000]["samples_ns"]) == 1
     assert tuning["best"]["parameters"] == {"COST": 1}
     assert len(tuning["best"]["samples_ns"]) > len(trials[1]["samples_ns"])
     assert tuning["baseline"]["time_ns"] > tuning["best"]["interval_ns"][1]
