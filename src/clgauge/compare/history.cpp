@@ -12,12 +12,13 @@ BenchmarkHistory::BenchmarkHistory(const Evidence& past, double threshold, doubl
   const double rate_for_one_place = error_rate / static_cast<double>(runs_.size());
   const auto logs = past.run_logs();
   const auto steady = stats::without_spikes(logs, std::log1p(threshold));
-  found_ = stats::find_segments(steady, std::log1p(threshold), [&](double degrees) {
-    return student_critical_value(degrees, rate_for_one_place);
-  });
   // A spike that passed is noise, and may come again. One at the end may be the start of a level.
-  for (std::size_t i = 0; i + 1 < logs.size(); ++i)
-    found_.variance += std::pow(logs[i] - steady[i], 2) / found_.degrees;
+  double spike_squares = 0;
+  for (std::size_t i = 0; i + 1 < logs.size(); ++i) spike_squares += std::pow(logs[i] - steady[i], 2);
+  const auto critical_value = [&](double degrees) {
+    return student_critical_value(degrees, rate_for_one_place);
+  };
+  found_ = stats::find_segments(steady, std::log1p(threshold), critical_value, spike_squares);
   if (logs.back() != steady.back()) lone_latest_ = logs.back();
 }
 

@@ -47,8 +47,7 @@ void add_best_step(std::span<const double> series, std::vector<Segment>& segment
   segments.insert(segments.begin() + static_cast<std::ptrdiff_t>(chosen), halves.first);
 }
 
-void pool_variance(std::span<const double> series, Segmentation& found) {
-  double squares = 0;
+void pool_variance(std::span<const double> series, double squares, Segmentation& found) {
   for (const auto& [start, count, level] : found.segments) {
     for (const double value : series.subspan(start, count)) squares += (value - level) * (value - level);
   }
@@ -75,13 +74,14 @@ std::vector<double> without_spikes(std::span<const double> series, double least_
 
 // Too many steps first, then the weakest go: a rise and a later fall hide each other from a search for one.
 Segmentation find_segments(std::span<const double> series, double least_step,
-                           const std::function<double(double)>& critical_value) {
+                           const std::function<double(double)>& critical_value, double spike_squares) {
   Segmentation found{{segment_of(series, 0, series.size())}};
   auto& segments = found.segments;
   for (auto left = std::min(series.size() / values_per_trial_step, most_trial_steps); left > 0; --left)
     add_best_step(series, segments);
 
-  for (pool_variance(series, found); segments.size() > 1; pool_variance(series, found)) {
+  const auto pool = [&] { pool_variance(series, spike_squares, found); };
+  for (pool(); segments.size() > 1; pool()) {
     const auto strength = [&](std::size_t i) {
       const bool is_large = std::abs(segments[i].mean - segments[i - 1].mean) > least_step;
       return std::pair(is_large, squares_explained(segments[i - 1], segments[i]));
