@@ -54,6 +54,8 @@ if(CLGAUGE_BUILD_PROGRAM)
   add_executable(clgauge_program)
   set_target_properties(clgauge_program PROPERTIES OUTPUT_NAME clgauge)
   target_link_libraries(clgauge_program PRIVATE clgauge_cli clgauge_bench clgauge_tools clgauge)
+  include(cmake/Trace.cmake OPTIONAL)
+  include(cmake/Mpi.cmake OPTIONAL)
 endif()
 
 if(CLGAUGE_INSTALL)

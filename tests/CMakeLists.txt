@@ -45,8 +45,13 @@ foreach(source IN LISTS programs ITEMS ${PROJECT_SOURCE_DIR}/examples/saxpy/saxp
   set_target_properties(test_${name} PROPERTIES OUTPUT_NAME ${name} UNITY_BUILD OFF)
 endforeach()
 
-add_library(fault_layer MODULE support/fault_layer.cpp)
-clgauge_apply_settings(fault_layer)
+# Libraries that stand in for a driver's.
+file(GLOB modules CONFIGURE_DEPENDS support/*.cpp)
+foreach(source IN LISTS modules)
+  cmake_path(GET source STEM name)
+  add_library(${name} MODULE ${source})
+  clgauge_apply_settings(${name})
+endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
