@@ -1,49 +1,61 @@
 #include "bench/support.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <map>
 
 namespace clgauge::bench {
 
-Source embedded(const std::string& file) {
-  static const std::map<std::string, const char*> sources{
+Kernel builtin_kernel(const Fixture& fixture, const std::string& file, const std::string& name,
+                      const std::string& options) {
+  static const std::map<std::string, std::string> sources{
 #include "embedded_kernels.inc"
   };
-  return Source::from_text(sources.at(file), file);
+  // PoCL would print a count of its remarks on wide vectors.
+  return fixture.kernel(Source::from_text(sources.at("common.cl") + sources.at(file), file), name,
+                        "-w " + options);
+}
+
+bool is_cpu(const DeviceInfo& device) { return device.type == DeviceType::cpu; }
+bool in_host_memory(const DeviceInfo& device) { return device.shares_host_memory || is_cpu(device); }
+bool takes_ptx(const DeviceInfo& device) { return device.has_extension("cl_nv_device_attribute_query"); }
+
+std::size_t register_lanes(const DeviceInfo& device, std::size_t element_bytes) {
+  const auto register_bytes = std::max<std::size_t>(device.float_vector_width, 4) * sizeof(float);
+  return std::bit_floor(std::min<std::size_t>(register_bytes / element_bytes, 16));
+}
+
+std::size_t group_size(const DeviceInfo& device, std::size_t wanted) {
+  return std::min(wanted, std::bit_floor(device.max_group_size));
 }
 
 // A GPU understates its cache, and needs gigabytes before the start and end of a launch stop mattering.
 std::size_t stream_bytes(const DeviceInfo& device) {
-  constexpr std::uint64_t mebibyte = 1U << 20U;
-  const bool in_host_memory = device.shares_host_memory || device.type == DeviceType::cpu;
-  const auto wanted = in_host_memory ? std::max(256 * mebibyte, 8 * device.cache_bytes) : 2048 * mebibyte;
+  constexpr std::uint64_t most = 2048 * mebibyte;
+  const auto wanted =
+      in_host_memory(device) ? std::max<std::uint64_t>(256 * mebibyte, 8 * device.cache_bytes) : most;
   return std::bit_floor(
-      std::min({wanted, 2048 * mebibyte, device.max_allocation_bytes, device.global_memory_bytes / 8}));
+      std::min({wanted, most, device.max_allocation_bytes, device.global_memory_bytes / 8}));
 }
 
-Buffer<float> noise_buffer(Fixture& fixture, std::size_t count, std::uint32_t seed) {
-  auto buffer = fixture.buffer<float>(count);
-  launch(fixture.kernel(embedded("noise.cl"), "fill_noise"), count, buffer, seed);
-  return buffer;
+std::size_t slowness(const DeviceInfo& device) {
+  return std::bit_ceil(std::max<std::uint64_t>(512 * mebibyte / device.global_memory_bytes, 1));
 }
 
-Launch with_fastest_local(const Launch& launch) {
-  const MeasureOptions brief{.min_warm_up = {}, .min_time = {}, .max_time = Seconds(0.01), .max_samples = 5};
-  auto fastest = launch;
-  auto best_time = measure(launch, {}, brief).median;
-  for (const std::size_t size : {128U, 512U, 1024U}) {
-    try {
-      const auto time = measure(launch.local(size), {}, brief).median;
-      // Noise alone should not change the choice from run to run.
-      if (time > 0.998 * best_time) continue;
-      best_time = time;
-      fastest = launch.local(size);
-    } catch (const GridError&) {
-      break;
-    }
-  }
-  return fastest;
+std::size_t amount_of_work(const DeviceInfo& device, std::size_t for_gpu_unit, std::size_t for_cpu_unit) {
+  return device.compute_units *
+         std::max<std::size_t>((is_cpu(device) ? for_cpu_unit : for_gpu_unit) / slowness(device), 1);
+}
+
+std::string size_name(std::size_t bytes) {
+  return bytes % mebibyte == 0 ? fmt::format("{}MiB", bytes / mebibyte)
+                               : fmt::format("{}KiB", bytes / kibibyte);
+}
+
+void meter_energy(Fixture& fixture) {
+  if (fixture.earlier_label().empty()) fixture.options().measure_energy = true;
 }
 
 }  // namespace clgauge::bench

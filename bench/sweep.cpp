@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "bench/builtin.hpp"
-#include "bench/support.hpp"
+#include "bench/noise.hpp"
 
 namespace clgauge::bench {
 namespace {
@@ -15,7 +15,7 @@ void saxpy(Fixture& fixture, State& state, LocalSize local) {
   const auto n = sweep_floats(fixture);
   const auto x = noise_buffer(fixture, n, 1);
   const auto y = noise_buffer(fixture, n, 2);
-  const auto launch = fixture.kernel(embedded("sweep.cl"), "saxpy").args(y, x, a, n);
+  const auto launch = builtin_kernel(fixture, "sweep.cl", "saxpy").args(y, x, a, n);
   fixture.measure(state, launch.over(n).pad().local(local), {.bytes = 12.0 * n},
                   expect(y, [](std::size_t i) { return noise(i, 2) + a * noise(i, 1); }, {.rtol = 1e-6}));
 }
@@ -27,7 +27,7 @@ void transpose(Fixture& fixture, State& state, LocalSize local) {
   const auto in = noise_buffer(fixture, n, 1);
   const auto transposed = fixture.buffer<float>(n);
   const auto launch =
-      fixture.kernel(embedded("sweep.cl"), "transpose").args(out(transposed), in, width, height);
+      builtin_kernel(fixture, "sweep.cl", "transpose").args(out(transposed), in, width, height);
   const auto expected = [=](std::size_t i) {
     const auto index = static_cast<cl_uint>(i);
     return noise(index % height * width + index / height, 1);
@@ -46,7 +46,7 @@ void reduction(Fixture& fixture, State& state, LocalSize local) {
   const auto partial = local == LocalSize::driver()
                            ? local_memory<cl_uint>(fixture.session().info().max_group_size)
                            : local_memory_per_item<cl_uint>();
-  const auto launch = fixture.kernel(embedded("sweep.cl"), "reduce").args(total, in.handle(), partial, n);
+  const auto launch = builtin_kernel(fixture, "sweep.cl", "reduce").args(total, in.handle(), partial, n);
   fixture.measure(state, launch.over(n).pad().local(local), {.bytes = 4.0 * n},
                   expect(total, std::vector{sum}));
 }

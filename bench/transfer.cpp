@@ -1,142 +1,179 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
 #include <memory>
 
 #include "bench/builtin.hpp"
-#include "bench/support.hpp"
+#include "bench/host_memory.hpp"
+
+// All but the copy on the device are timed by the host's clock: a driver stages pageable memory, and inlines
+// small copies, outside the event. The two ends start with different noise, so doing nothing cannot pass.
 
 namespace clgauge::bench {
 namespace {
 
-enum class HostMemory { pageable, pinned, mapped };
+enum class Route { pageable, pinned, mapped, svm };
 
-/// Memory of the host that the driver may have pinned. It is written, since untouched pages copy too fast.
-class HostBlock {
- public:
-  HostBlock(const Session& session, std::size_t count, HostMemory kind) : queue_(session.queue()) {
-    const auto bytes = count * sizeof(float);
-    if (kind == HostMemory::pinned) {
-      pinned_ = cl::Buffer(session.context(), CL_MEM_ALLOC_HOST_PTR, bytes);
-      values_ = {static_cast<float*>(
-                     queue_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
-                 count};
-    } else {
-      // Some drivers take a path many times slower for a pointer that is not on a page.
-      pageable_.reset(std::aligned_alloc(4096, bytes));
-      if (!pageable_) throw std::bad_alloc();
-      values_ = {static_cast<float*>(pageable_.get()), count};
-    }
-    for (std::size_t i = 0; i < count; ++i) values_[i] = noise(i, 1);
-  }
-  HostBlock(const HostBlock&) = delete;
-  HostBlock& operator=(const HostBlock&) = delete;
-  ~HostBlock() {
-    if (pinned_() != nullptr)
-      clEnqueueUnmapMemObject(queue_(), pinned_(), values_.data(), 0, nullptr, nullptr);
-    clFinish(queue_());
-  }
-
-  std::span<float> values() const { return values_; }
-
- private:
-  cl::CommandQueue queue_;
-  cl::Buffer pinned_;
-  std::unique_ptr<void, void (*)(void*)> pageable_{nullptr, std::free};
-  std::span<float> values_;
+struct Transfer {
+  Route route;
+  bool to_device;
+  std::size_t count;
 };
 
 /// A map alone moves nothing where memory is shared, so the copy through it is part of the transfer.
-Commands copy_through_map(const Session& session, const Buffer<float>& buffer, std::span<float> host,
-                          bool to_device) {
+void copy_through_map(const Session& session, const Buffer<float>& buffer, std::span<float> host,
+                      bool to_device) {
   const auto flags = to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
   void* const view = session.queue().enqueueMapBuffer(buffer.handle(), CL_TRUE,
                                                       static_cast<cl_map_flags>(flags), 0, host.size_bytes());
   std::memcpy(to_device ? view : host.data(), to_device ? host.data() : view, host.size_bytes());
   session.queue().enqueueUnmapMemObject(buffer.handle(), view);
-  return {};
 }
 
-Verifier expect_noise(const Buffer<float>& buffer, std::uint32_t seed) {
-  return expect(buffer, [seed](std::size_t i) { return noise(i, seed); }, {.rtol = 0});
+/// A driver may keep a mapped copy until a kernel changes the buffer, and would then move nothing.
+std::function<void()> touch_on_device(const Fixture& fixture, const Buffer<float>& buffer) {
+  return [&fixture, buffer] { fill_noise(fixture, buffer, 16, 2); };
 }
 
-Check check_host_noise(std::span<const float> values, std::uint32_t seed) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] != noise(i, seed)) return Check::wrong(fmt::format("element {} did not arrive", i));
-  }
-  return {};
+Trial buffer_trial(Fixture& fixture, const Transfer& transfer, std::span<float> host) {
+  // A driver may back a mapping with as much of the host's memory as the whole buffer takes.
+  const auto buffer = transfer.route == Route::mapped && !is_cpu(fixture.session().info())
+                          ? large_buffer(fixture, transfer.count)
+                          : shared_in_process<StreamBuffers>(fixture).scratch;
+  fill_noise(fixture, buffer, transfer.count, 2);
+  const auto run = [=, &fixture] {
+    if (transfer.route == Route::mapped) {
+      copy_through_map(fixture.session(), buffer, host, transfer.to_device);
+    } else {
+      transfer.to_device ? buffer.write_async(host) : buffer.read_async(host);
+    }
+    return Commands();
+  };
+  return {.reset = transfer.route == Route::mapped ? touch_on_device(fixture, buffer) : nullptr,
+          .run = run,
+          .verify = transfer.to_device ? expect_noise(fixture, buffer, transfer.count, 1, 0)
+                                       : [host, &fixture] { return check_second_noise(fixture, host); }};
 }
 
-// The two ends start with different noise, so a transfer that does nothing cannot pass.
-void host_transfer(Fixture& fixture, State& state, std::size_t count, HostMemory kind, bool to_device) {
+Trial svm_trial(Fixture& fixture, const Transfer& transfer, std::span<float> host) {
   const auto& session = fixture.session();
-  const auto buffer = noise_buffer(fixture, count, 2);
-  const HostBlock host(session, count, kind);
-  const auto run = [&]() -> Commands {
-    if (kind == HostMemory::mapped) return copy_through_map(session, buffer, host.values(), to_device);
-    to_device ? buffer.write_async(host.values()) : buffer.read_async(host.values());
-    // By the host's clock: a driver stages pageable memory, and inlines small copies, outside the event.
-    return {};
+  const auto release = [queue = session.queue(), context = session.context()](void* start) {
+    clFinish(queue());
+    clSVMFree(context(), start);
   };
-  // A driver may keep a mapped copy until a kernel changes the buffer, and would then move nothing.
-  const auto touch = fixture.kernel(embedded("noise.cl"), "fill_noise").args(buffer, 2U).over(1);
-  const auto reset = [&] {
-    if (kind == HostMemory::mapped) touch.enqueue();
+  const std::shared_ptr<void> shared(clSVMAlloc(session.context()(), CL_MEM_READ_WRITE, host.size_bytes(), 0),
+                                     release);
+  if (!shared) throw Skipped("the driver gives no shared virtual memory of this size.");
+  if (is_cpu(session.info())) ask_for_huge_pages(shared.get(), host.size_bytes());
+  const auto copy = [=, queue = session.queue()](bool to_device) {
+    const auto code =
+        clEnqueueSVMMemcpy(queue(), CL_TRUE, to_device ? shared.get() : host.data(),
+                           to_device ? host.data() : shared.get(), host.size_bytes(), 0, nullptr, nullptr);
+    if (code != CL_SUCCESS) throw OpenClError(code, "clEnqueueSVMMemcpy");
+    return Commands();
   };
-  const auto verify = [&] {
-    return to_device ? expect_noise(buffer, 1)() : check_host_noise(host.values(), 2);
+  // Here it is the second noise that travels, whichever way.
+  const auto& buffers = shared_in_process<StreamBuffers>(fixture);
+  const auto poison = [=] {
+    (transfer.to_device ? buffers.first_noise : buffers.second_noise).read(host);
+    copy(true);
+    (transfer.to_device ? buffers.second_noise : buffers.first_noise).read(host);
   };
-  fixture.measure(state, Trial{.reset = reset, .run = run, .verify = verify},
-                  {.bytes = static_cast<double>(buffer.size_bytes())});
+  const auto verify = [=, &fixture] {
+    if (transfer.to_device) {
+      buffers.first_noise.read(host);
+      copy(false);
+    }
+    return check_second_noise(fixture, host);
+  };
+  return {.poison = poison, .run = [=] { return copy(transfer.to_device); }, .verify = verify};
+}
+
+void host_transfer(Fixture& fixture, State& state, const Transfer& transfer) {
+  if (transfer.route == Route::svm && !fixture.session().info().svm.coarse_grain_buffer)
+    throw Skipped("the device has no shared virtual memory.");
+  const bool is_pinned = transfer.route == Route::pinned || transfer.route == Route::svm;
+  const auto host =
+      host_memory(fixture, is_pinned ? HostMemory::pinned : HostMemory::pageable).first(transfer.count);
+  write_first_noise(fixture, host);
+  fixture.measure(state, (transfer.route == Route::svm ? svm_trial : buffer_trial)(fixture, transfer, host),
+                  {.bytes = static_cast<double>(host.size_bytes())});
 }
 
 void device_transfer(Fixture& fixture, State& state, std::size_t count) {
-  const auto from = noise_buffer(fixture, count, 1);
-  const auto to = noise_buffer(fixture, count, 2);
+  const auto& buffers = shared_in_process<StreamBuffers>(fixture);
   const auto run = [&] {
     cl::Event event;
-    fixture.session().queue().enqueueCopyBuffer(from.handle(), to.handle(), 0, 0, from.size_bytes(), nullptr,
-                                                &event);
+    fixture.session().queue().enqueueCopyBuffer(buffers.first_noise.handle(), buffers.scratch.handle(), 0, 0,
+                                                count * sizeof(float), nullptr, &event);
     return event;
   };
-  fixture.measure(state, Trial{.run = run, .verify = expect_noise(to, 1)},
-                  {.bytes = static_cast<double>(from.size_bytes())});
+  fixture.measure(state,
+                  Trial{.poison = [&] { fill_noise(fixture, buffers.scratch, count, 2); },
+                        .run = run,
+                        .verify = expect_noise(fixture, buffers.scratch, count, 1, 0)},
+                  {.bytes = static_cast<double>(count * sizeof(float))});
 }
 
-void add_every_size(const std::string& series,
-                    const std::function<void(Fixture&, State&, std::size_t)>& body) {
-  for (std::size_t kibibytes = 4; kibibytes <= 256U << 10U; kibibytes *= 4) {
-    const auto size =
-        kibibytes < 1024 ? fmt::format("{}KiB", kibibytes) : fmt::format("{}MiB", kibibytes / 1024);
-    add_benchmark(fmt::format("transfer/{}/size:{}", series, size),
-                  [body, bytes = kibibytes * 1024](Fixture& fixture, State& state) {
-                    const auto& device = fixture.session().info();
-                    if (bytes > std::min(device.max_allocation_bytes, device.global_memory_bytes / 4)) {
-                      throw Skipped("the device has too little memory for this size.");
-                    }
+void map_alone(Fixture& fixture, State& state) {
+  const auto& session = fixture.session();
+  const auto buffer =
+      noise_buffer(fixture, std::min(64 * mebibyte, transfer_limit(session.info())) / sizeof(float), 2);
+  const auto while_mapped = [&](const auto& use) {
+    void* const view =
+        session.queue().enqueueMapBuffer(buffer.handle(), CL_TRUE, CL_MAP_READ, 0, buffer.size_bytes());
+    auto result = use(std::span(static_cast<const float*>(view), buffer.size()));
+    session.queue().enqueueUnmapMemObject(buffer.handle(), view);
+    return result;
+  };
+  fixture.options().warn_if_short = false;
+  const Trial trial{
+      .reset = touch_on_device(fixture, buffer),
+      .run = [&] { return while_mapped([](auto) { return Commands(); }); },
+      .verify = [&] { return while_mapped([&](auto view) { return check_second_noise(fixture, view); }); }};
+  const bool copies = !in_host_memory(session.info());
+  fixture.measure(state, trial, {.bytes = copies ? static_cast<double>(buffer.size_bytes()) : 0});
+  if (!copies) state.SetLabel("copies nothing: the memory is shared");
+}
+
+std::vector<std::size_t> summary_sizes(Route route) {
+  if (route == Route::pinned) return {4 * kibibyte, 16 * mebibyte, most_transfer_bytes};
+  return {route == Route::svm ? 16 * mebibyte : most_transfer_bytes};
+}
+
+void add_sizes(const std::string& series, const std::vector<std::size_t>& sizes,
+               const std::function<void(Fixture&, State&, std::size_t)>& body) {
+  for (const auto bytes : sizes) {
+    add_benchmark(fmt::format("transfer/{}/size:{}", series, size_name(bytes)),
+                  [body, bytes](Fixture& fixture, State& state) {
                     fixture.options().warn_if_short = false;
-                    body(fixture, state, bytes / sizeof(float));
+                    body(fixture, state, transfer_floats(fixture, bytes));
                   });
   }
 }
 
 }  // namespace
 
-void add_transfer_benchmarks() {
-  constexpr std::array kinds{std::pair("pageable", HostMemory::pageable),
-                             std::pair("pinned", HostMemory::pinned),
-                             std::pair("mapped", HostMemory::mapped)};
-  for (const bool to_device : {true, false}) {
-    for (const auto& [name, kind] : kinds) {
-      add_every_size(fmt::format("{}/{}", to_device ? "to_device" : "from_device", name),
-                     [to_device, kind = kind](Fixture& fixture, State& state, std::size_t count) {
-                       host_transfer(fixture, state, count, kind, to_device);
-                     });
+void add_transfer_benchmarks(Scope scope) {
+  std::vector<std::size_t> every_size;
+  for (auto bytes = 4 * kibibyte; bytes <= most_transfer_bytes; bytes *= 4) every_size.push_back(bytes);
+  const auto sizes = [&](const std::vector<std::size_t>& few) {
+    return scope == Scope::full ? every_size : few;
+  };
+  for (const auto& [name, route] : {std::pair("pageable", Route::pageable),
+                                    {"mapped", Route::mapped},
+                                    {"pinned", Route::pinned},
+                                    {"svm", Route::svm}}) {
+    for (const bool to_device : {true, false}) {
+      add_sizes(fmt::format("{}/{}", to_device ? "to_device" : "from_device", name),
+                sizes(summary_sizes(route)),
+                [to_device, route = route](Fixture& fixture, State& state, std::size_t count) {
+                  host_transfer(fixture, state, {route, to_device, count});
+                });
     }
   }
-  add_every_size("device_to_device", device_transfer);
+  add_sizes("device_to_device", sizes({most_transfer_bytes}), device_transfer);
+  add_benchmark("transfer/map", map_alone);
 }
 
 }  // namespace clgauge::bench

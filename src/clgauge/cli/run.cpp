@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "bench/builtin.hpp"
+#include "clgauge/cli/builtin_suite.hpp"
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/kernel_files.hpp"
 #include "clgauge/core/files.hpp"
@@ -26,7 +26,8 @@ std::string run_footer() {
   return text + R"(
 Examples:
   clgauge --out device.json
-  clgauge run saxpy.json --benchmark_repetitions 5
+  clgauge --full --device all
+  clgauge run saxpy.json --profile device.json
   clgauge run saxpy.cl --global n --set n=1048576)";
 }
 
@@ -41,20 +42,28 @@ int run_command(int argc, char** argv) {
   std::string tuned;
   app.add_option("--tuned", tuned, "Run each kernel as this file of clgauge tune says is best")
       ->type_name("FILE");
+  std::string profile;
+  app.add_option("--profile", profile,
+                 "Place each kernel on the roofline of this report of the built-in suite")
+      ->type_name("FILE");
+  bool full = false;
+  app.add_flag("--full", full, "Add the long sweeps to the built-in suite");
   if (!parse_flags(app, argc, argv)) return exit_ok;
   files.validate(options.out);
-  if (!tuned.empty() && files.empty())
-    throw InputError("--tuned has nothing to apply to. Give a spec or a .cl file.");
-  require_not_an_input(options.out, tuned);
+  for (const auto& [flag, file] : {std::pair("--tuned", tuned), {"--profile", profile}}) {
+    if (!file.empty() && files.empty())
+      throw InputError(fmt::format("{} has nothing to apply to. Give a spec or a .cl file.", flag));
+    require_not_an_input(options.out, file);
+  }
+  if (full && !files.empty())
+    throw InputError("--full is for the built-in suite. Leave it out, or give no file.");
 
   if (files.wants_spec_printed()) {
     print_result(files.inferred_spec([&] { return Session(options.device); }));
     return exit_ok;
   }
-  if (files.empty()) {
-    if (app.count("--processes") == 0) options.processes = builtin_suite_processes;
-    return run_suite({.define = [](std::string&) { bench::add_builtin_benchmarks(); }}, options);
-  }
+  if (files.empty()) return run_builtin_suite(app, options, full);
+  const auto roofs = profile.empty() ? std::nullopt : std::optional(read_roofs(profile));
   const auto load = [&] {
     auto workloads = files.load([] { return run_context().session(); });
     for (const auto& workload : workloads) {
@@ -66,13 +75,13 @@ int run_command(int argc, char** argv) {
     const auto first_valid = [](const Workload& workload, const Session&) {
       return ChosenCandidate{{workload.space().first()}};
     };
-    return run_suite(spec_suite(load, first_valid), options);
+    return run_suite(spec_suite(load, first_valid, roofs), options);
   }
   const auto as_tuned = [tunings = read_tune_file(tuned)](const Workload& workload, const Session& session) {
     auto [candidate, warning] = tuned_candidate(tunings, workload, session);
     return ChosenCandidate{std::move(candidate), std::move(warning)};
   };
-  return run_suite(spec_suite(load, as_tuned), options);
+  return run_suite(spec_suite(load, as_tuned, roofs), options);
 }
 
 }  // namespace clgauge

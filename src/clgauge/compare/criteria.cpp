@@ -6,6 +6,7 @@
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
+#include "clgauge/results/run_report.hpp"
 #include "clgauge/spec/field.hpp"
 #include "clgauge/spec/limits.hpp"
 
@@ -24,7 +25,7 @@ bool Criteria::Rule::matches(const std::string& name) const {
   const auto fits = [&](const std::string& text) {
     return pattern == text || ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
   };
-  const bool has_suffix = name.ends_with("/manual_time") || name.ends_with("/real_time");
+  const bool has_suffix = name.ends_with(manual_time_suffix) || name.ends_with("/real_time");
   return fits(name) || (has_suffix && fits(name.substr(0, name.rfind('/'))));
 }
 

@@ -29,6 +29,9 @@ struct MeasureOptions {
   Cache cache = Cache::warm;
   /// Off for a trial whose subject is the overhead itself.
   bool warn_if_short = true;
+  /// A fixture's row also gets the device's clocks, power and energy, where NVML gives them. It takes some
+  /// tenths of a second.
+  bool measure_energy = false;
 };
 
 /// Verifies one run, warms up, and samples. A wrong output gives a status and no samples.

@@ -28,6 +28,8 @@ std::optional<EventTimes> read_stamps(const Commands& commands) {
   }
 }
 
+}  // namespace
+
 void summarise_samples(Measurement& measurement) {
   std::vector<double> values;
   values.reserve(measurement.samples.size());
@@ -39,8 +41,6 @@ void summarise_samples(Measurement& measurement) {
   measurement.minimum = Nanoseconds(summary.minimum);
   measurement.spread = summary.interquartile_range / summary.median;
 }
-
-}  // namespace
 
 Sampler::Sampler(Session session, Trial trial, const MeasureOptions& options)
     : session_(std::move(session)), trial_(std::move(trial)), options_(options) {
@@ -86,12 +86,17 @@ void Sampler::reclaim_memory() const {
 
 bool Sampler::check() {
   reclaim_memory();
-  rehearse();
+  const auto run = run_once();
+  // The host's time may include a lazy compilation.
+  checked_run_ =
+      run.device ? std::min<Nanoseconds>(run.device->duration(), run.host_duration()) : run.host_duration();
   if (trial_.verify) check_ = trial_.verify();
   return check_.passed();
 }
 
 void Sampler::warm_up() {
+  // The verified run has then done all that warming could, in the time allowed.
+  if (checked_run_ >= std::max({options_.min_warm_up, options_.max_time, Seconds(10ms)})) return;
   const auto start = HostClock::now();
   const auto window = std::max<Seconds>(options_.min_warm_up / 2, 1ms);
   for (double previous = INFINITY;;) {

@@ -8,6 +8,9 @@
 
 namespace clgauge {
 
+/// Works out the median and the rest from the samples, of which there must be some.
+void summarise_samples(Measurement& measurement);
+
 /// The steps of measure(), for callers that stop early or interleave several trials. Everything that
 /// clgauge times goes through here.
 class Sampler {
@@ -43,6 +46,7 @@ class Sampler {
   MeasureOptions options_;
   std::function<void()> evict_cache_;
   Check check_{.compared = false};
+  Nanoseconds checked_run_{};
   bool has_run_ = false;
   bool has_events_ = false;
   std::vector<RunTimes> runs_;

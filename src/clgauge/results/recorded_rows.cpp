@@ -109,6 +109,9 @@ class RunScanner {
   bool leave() {
     if (parts_.back() == RunPart::own_row)
       found_.own_repetitions[own_name_] = std::exchange(repetitions_, {});
+    // The built-in suite cuts long launches by their time, so two runs may have done different shares of the
+    // work.
+    if (parts_.back() == RunPart::repetition) repetitions_.back().value /= std::exchange(work_share_, 1);
     parts_.pop_back();
     key_.clear();
     return true;
@@ -182,6 +185,7 @@ class RunScanner {
   void take_for_repetition(std::string_view key, double number) {
     const auto wanted = figure_ == "real_time" ? "time_ns"sv : figure_ == "cpu_time" ? "host_ns"sv : figure_;
     if (key == wanted) repetitions_.back().value = number;
+    if (key == "work_share" && wanted != figure_ && number > 0) work_share_ = number;
     if (key == "process" && number >= 0 && number < 1e9)
       repetitions_.back().process = static_cast<std::size_t>(number);
   }
@@ -193,6 +197,7 @@ class RunScanner {
   std::vector<RunPart> parts_{RunPart::outside};
   std::string key_;
   std::string own_name_;
+  double work_share_ = 1;
   std::vector<RecordedBenchmark::Value> repetitions_;
 };
 

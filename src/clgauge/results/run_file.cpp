@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
 #include "clgauge/stats/summary.hpp"
@@ -92,18 +94,59 @@ Json benchmark_rows(const RunReport& report, bool aggregates_only) {
 }  // namespace
 
 std::string run_as_json(const RunReport& report, bool aggregates_only) {
+  Json own{{"format", "run"},
+           {"format_version", run_format_version},
+           {"version", version()},
+           {"interrupted", report.interrupted},
+           {"commit", report.commit.hash.empty() ? Json() : Json(report.commit.hash)},
+           {"commit_dirty", report.commit.dirty},
+           {"cache", report.cold_cache ? "cold" : "warm"},
+           {"device", report.device}};
+  if (report.profile) own["profile"] = *report.profile;
+  own["benchmarks"] = report.benchmarks;
   return dump_readable({{"context", Json::parse(report.context)},
                         {"benchmarks", benchmark_rows(report, aggregates_only)},
-                        {"clgauge",
-                         {{"format", "run"},
-                          {"format_version", run_format_version},
-                          {"version", version()},
-                          {"interrupted", report.interrupted},
-                          {"commit", report.commit.hash.empty() ? Json() : Json(report.commit.hash)},
-                          {"commit_dirty", report.commit.dirty},
-                          {"cache", report.cold_cache ? "cold" : "warm"},
-                          {"device", report.device},
-                          {"benchmarks", report.benchmarks}}}});
+                        {"clgauge", std::move(own)}});
+}
+
+RunReport parse_run_report(const std::string& text, const std::string& file) {
+  std::string place;
+  try {
+    const auto json = Json::parse(text);
+    const auto& own = json.at("clgauge");
+    place = "clgauge: ";
+    if (own.at("format") != "run") throw Error("its format is " + own.at("format").dump());
+    if (own.at("format_version").get<int>() > run_format_version) {
+      throw InputError(fmt::format("{}: has format_version {}, and this clgauge reads {}. Upgrade clgauge.",
+                                   file, own.at("format_version").dump(), run_format_version));
+    }
+    RunReport report{.context = json.at("context").dump(),
+                     .device = own.at("device"),
+                     .commit = {},
+                     .cold_cache = own.at("cache") == "cold",
+                     .interrupted = own.at("interrupted"),
+                     .benchmarks = {},
+                     .profile = {}};
+    if (own.value("commit", Json()).is_string())
+      report.commit = {own.at("commit"), own.value("commit_dirty", false)};
+    if (own.contains("profile")) report.profile = own.at("profile").get<Profile>();
+    for (const auto& entry : own.at("benchmarks")) {
+      place = fmt::format("clgauge.benchmarks[{}]: ", report.benchmarks.size());
+      if (report.benchmarks.emplace_back(entry.get<BenchmarkResult>()).repetitions.empty())
+        throw Error("it has no repetitions");
+    }
+    return report;
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw InputError(
+        fmt::format("{}: is not a report of clgauge run ({}{}). Write one with: clgauge --out FILE", file,
+                    place, printable(error.what())));
+  }
+}
+
+RunReport read_run_file(const std::filesystem::path& file) {
+  return parse_run_report(read_text(file, 64U << 20U), file.string());
 }
 
 std::string run_as_csv(const RunReport& report, bool aggregates_only) {

@@ -20,9 +20,15 @@ std::map<std::string, double> rate_counters(const Work& work, Nanoseconds time) 
   return counters;
 }
 
+double Repetition::rate() const {
+  for (const auto& [counter, unit] : rate_units) {
+    if (const auto found = counters.find(counter); found != counters.end()) return found->second;
+  }
+  return 0;
+}
+
 std::string BenchmarkResult::short_name() const {
-  constexpr std::string_view suffix = "/manual_time";
-  return name.ends_with(suffix) ? name.substr(0, name.size() - suffix.size()) : name;
+  return name.ends_with(manual_time_suffix) ? name.substr(0, name.size() - manual_time_suffix.size()) : name;
 }
 
 Repetition BenchmarkResult::overall() const {
@@ -54,15 +60,15 @@ Repetition BenchmarkResult::overall() const {
   merged.spread = summary_of([](auto& one) { return one.measurement.spread; }).median;
   merged.host_median =
       Nanoseconds(summary_of([](auto& one) { return one.measurement.host_median.count(); }).median);
-  for (auto& counter : overall.counters) {
-    counter.second = summary_of([&](auto& one) { return one.counters[counter.first]; }).median;
-  }
+  std::map<std::string, std::vector<double>> counters;
   for (const auto& one : timed) {
+    for (const auto& [counter, value] : one.counters) counters[counter].push_back(value);
     merged.verified = merged.verified && one.measurement.verified;
     for (const auto& warning : one.measurement.warnings) {
       if (std::ranges::count(merged.warnings, warning) == 0) merged.warnings.push_back(warning);
     }
   }
+  for (auto& [counter, values] : counters) overall.counters[counter] = stats::median(std::move(values));
   return overall;
 }
 

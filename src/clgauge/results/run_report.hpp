@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -7,9 +8,12 @@
 #include <vector>
 
 #include "clgauge/core/work.hpp"
-#include "clgauge/results/json.hpp"
+#include "clgauge/results/profile.hpp"
 
 namespace clgauge {
+
+/// Google Benchmark ends every fixture's name with it.
+inline constexpr std::string_view manual_time_suffix = "/manual_time";
 
 /// One execution of a benchmark's function.
 struct Repetition {
@@ -29,7 +33,16 @@ struct Repetition {
   Settings parameters{};
 
   bool has_time() const { return measurement.ok() && !skipped; }
+  /// The first of `rate_units` that it has, or 0.
+  double rate() const;
 };
+
+/// The counters that are rates.
+inline constexpr std::array<std::pair<const char*, const char*>, 4> rate_units{
+    {{"flops_per_second", "FLOP/s"},
+     {"ops_per_second", "OP/s"},
+     {"bytes_per_second", "B/s"},
+     {"items_per_second", "/s"}}};
 
 /// The counters that `work` gives at that time for one launch.
 std::map<std::string, double> rate_counters(const Work& work, Nanoseconds time);
@@ -61,6 +74,8 @@ struct RunReport {
   bool cold_cache = false;
   bool interrupted = false;
   std::vector<BenchmarkResult> benchmarks;
+  /// Only for the built-in suite.
+  std::optional<Profile> profile;
 };
 
 void to_json(Json& json, const BenchmarkResult& result);

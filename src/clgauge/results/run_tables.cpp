@@ -43,30 +43,21 @@ class Groups : public std::vector<std::pair<std::string, std::vector<Item>>> {
   std::map<std::string, std::size_t> positions_;
 };
 
-std::string state_word(const Repetition& row) {
-  return row.skipped ? "skipped" : to_string(row.measurement.status);
-}
 std::string verified_word(const Repetition& row) { return row.measurement.verified ? "yes" : "no"; }
 
-std::string rates_of(const Repetition& row) {
-  constexpr std::array<std::pair<const char*, const char*>, 4> units{{{"flops_per_second", "FLOP/s"},
-                                                                      {"ops_per_second", "OP/s"},
-                                                                      {"bytes_per_second", "B/s"},
-                                                                      {"items_per_second", "/s"}}};
-  std::vector<std::string> rates;
-  for (const auto& [counter, unit] : units) {
-    if (row.counters.contains(counter)) rates.push_back(format_rate(row.counters.at(counter), unit));
-  }
-  return fmt::format("{}", fmt::join(rates, ", "));
-}
-
 std::string remarks_on(const Repetition& row) {
-  auto remarks = to_string(row.parameters) + ' ' + row.label;
+  constexpr std::array shown_in_words{"power_watts",      "energy_joules", "clock_mhz",
+                                      "memory_clock_mhz", "roof_share",    "work_share"};
+  const auto share = row.counters.find("roof_share");
+  const auto sensors = format_sensors(row);
+  auto remarks =
+      fmt::format("{} {} {} {}", to_string(row.parameters),
+                  share == row.counters.end() ? "" : fmt::format("{:.0f}% of its roof,", 100 * share->second),
+                  row.label, sensors.empty() ? "" : '(' + sensors + ')');
   for (const auto& [name, value] : row.counters) {
-    const auto stem = name.substr(0, name.find("_per_second"));
-    const bool has_column =
-        stem != name && (stem == "flops" || stem == "ops" || stem == "bytes" || stem == "items");
-    if (!has_column) remarks += fmt::format(" {}={:.4g}", name, value);
+    const bool is_rate = std::ranges::count(rate_units, name, [](const auto& one) { return one.first; }) > 0;
+    if (!is_rate && std::ranges::count(shown_in_words, name) == 0)
+      remarks += fmt::format(" {}={:.4g}", name, value);
   }
   return fmt::format("{}", fmt::join(split(remarks, " "), " "));
 }
@@ -93,7 +84,7 @@ std::string plain_table(const std::vector<Line>& lines) {
     table.add_row({line.name, format_time(time.median), format_uncertainty(time),
                    sampled ? format_time(time.minimum) : "",
                    sampled ? fmt::format("{:.1f}%", 100 * time.spread) : "", format_time(time.host_median),
-                   rates_of(row), to_string(row.local), verified_word(row), remarks_on(row)});
+                   format_rates(row), to_string(row.local), verified_word(row), remarks_on(row)});
   }
   return table.render();
 }
@@ -116,7 +107,7 @@ std::string sweep_table(const std::string& series, const std::vector<Line>& line
       continue;
     }
     const bool tied = row.measurement.low <= fastest.overall.measurement.high;
-    table.add_row({name, format_time(time_of(line)), format_uncertainty(row.measurement), rates_of(row),
+    table.add_row({name, format_time(time_of(line)), format_uncertainty(row.measurement), format_rates(row),
                    has_driver ? fmt::format("{:.2f}x", time_of(*driver) / time_of(line)) : "",
                    verified_word(row),
                    &line == &fastest ? "fastest"
@@ -163,12 +154,36 @@ bool has_too_few_samples(const BenchmarkResult& result) {
 
 bool suits_a_matrix(const Line& line) {
   const auto& row = line.overall;
-  return line.point.starts_with("size:") && line.series.find('/') != std::string::npos &&
+  return line.point.starts_with("size:") && line.series.find('/') != std::string::npos && row.label.empty() &&
          (!row.has_time() || (row.measurement.verified && row.counters.size() == 1 &&
                               row.counters.contains("bytes_per_second")));
 }
 
 }  // namespace
+
+std::string state_word(const Repetition& row) {
+  return row.skipped ? "skipped" : to_string(row.measurement.status);
+}
+
+std::string format_rates(const Repetition& row) {
+  std::vector<std::string> rates;
+  for (const auto& [counter, unit] : rate_units) {
+    if (row.counters.contains(counter)) rates.push_back(format_rate(row.counters.at(counter), unit));
+  }
+  return fmt::format("{}", fmt::join(rates, ", "));
+}
+
+std::string format_sensors(const Repetition& row) {
+  std::vector<std::string> parts;
+  for (const auto& [counter, pattern] : {std::pair("clock_mhz", "{:.0f} MHz"),
+                                         {"memory_clock_mhz", "memory {:.0f} MHz"},
+                                         {"power_watts", "{:.0f} W"},
+                                         {"energy_joules", "{:.3g} J a launch"}}) {
+    if (row.counters.contains(counter))
+      parts.push_back(fmt::format(fmt::runtime(pattern), row.counters.at(counter)));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
 
 std::string format_uncertainty(const Measurement& measurement) {
   return measurement.high > measurement.low || measurement.samples.size() > 1

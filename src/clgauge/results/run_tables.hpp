@@ -13,6 +13,12 @@ std::string run_as_tables(const RunReport& report);
 /// The failures, skips and warnings, each cause once, with the benchmarks that it concerns.
 std::vector<std::string> run_notices(const RunReport& report);
 
+/// "skipped", or the status.
+std::string state_word(const Repetition& row);
+/// "65.49 TFLOP/s, 3.111 TB/s"
+std::string format_rates(const Repetition& row);
+/// "1980 MHz, memory 2619 MHz, 350 W, 1.12 J a launch", or less.
+std::string format_sensors(const Repetition& row);
 /// "±0.4%"
 std::string format_uncertainty(const Measurement& measurement);
 

@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "bench/builtin.hpp"
+#include "bench/compute.hpp"
+#include "bench/host_memory.hpp"
+
+// An upload from pinned memory in a second queue, beside something else in the first.
+
+namespace clgauge::bench {
+namespace {
+
+class SideUpload {
+ public:
+  explicit SideUpload(Fixture& fixture)
+      : fixture_(fixture),
+        queue_(fixture.session().context(), fixture.session().device()),
+        host_(host_memory(fixture, HostMemory::pinned)),
+        target_(noise_buffer(fixture, host_.size() / 4, 2)) {
+    write_first_noise(fixture, host_.first(target_.size()));
+  }
+
+  /// Pinned memory of the same size that the upload leaves alone.
+  std::span<float> spare_memory() const { return host_.last(target_.size()); }
+  double bytes() const { return static_cast<double>(target_.size_bytes()); }
+
+  /// Timed by the host, until both have ended.
+  Trial beside(std::function<void()> other, Verifier check_other) const {
+    const auto run = [this, other = std::move(other)] {
+      queue_.enqueueWriteBuffer(target_.handle(), CL_FALSE, 0, target_.size_bytes(), host_.data());
+      queue_.flush();
+      other();
+      fixture_.session().queue().flush();
+      queue_.finish();
+      return Commands();
+    };
+    const auto verify = [this, check_other = std::move(check_other)] {
+      const auto check = check_other();
+      return check.passed() ? expect_noise(fixture_, target_, target_.size(), 1, 0)() : check;
+    };
+    return {.run = run, .verify = verify};
+  }
+
+ private:
+  const Fixture& fixture_;
+  cl::CommandQueue queue_;
+  std::span<float> host_;
+  Buffer<float> target_;
+};
+
+void both_directions(Fixture& fixture, State& state) {
+  const SideUpload upload(fixture);
+  const auto host = upload.spare_memory();
+  std::ranges::fill(host, 0.0F);
+  const auto& source = shared_in_process<StreamBuffers>(fixture).second_noise;
+  fixture.measure(
+      state,
+      upload.beside([&] { source.read_async(host); }, [&] { return check_second_noise(fixture, host); }),
+      {.bytes = 2 * upload.bytes()});
+}
+
+void overlap_with_kernel(Fixture& fixture, State& state) {
+  const SideUpload upload(fixture);
+  const auto task = busy_task(fixture);
+  auto trial = upload.beside([&] { task.launch.enqueue(); }, task.verify);
+  trial.poison = kernel_trial(task.launch).poison;
+  const auto together = fixture.measure(state, trial);
+  if (!together.ok()) return;
+  const auto kernel_alone = measure(task.launch, {}, fixture.options()).host_median;
+  const auto upload_alone =
+      measure(fixture.session(), {.run = upload.beside([] {}, {}).run}, fixture.options()).median;
+  const double hidden =
+      (kernel_alone + upload_alone - together.median) / std::min(kernel_alone, upload_alone);
+  state.counters["hidden_share"] = std::clamp(hidden, 0.0, 1.0);
+}
+
+}  // namespace
+
+void add_concurrency_benchmarks() {
+  add_benchmark("transfer/both_directions", both_directions);
+  add_benchmark("transfer/overlap", overlap_with_kernel);
+}
+
+}  // namespace clgauge::bench

@@ -1,0 +1,92 @@
+#include "bench/noise.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <limits>
+
+namespace clgauge::bench {
+namespace {
+
+/// Enqueues a kernel of noise.cl over `count` elements, with the number of vectors after the buffers.
+void for_all_elements(const Fixture& fixture, const std::string& name, std::size_t count,
+                      std::vector<Argument> buffers, const std::vector<Argument>& scalars) {
+  const auto& device = fixture.session().info();
+  const std::size_t lanes = is_cpu(device) ? register_lanes(device, sizeof(float)) : 4;
+  const std::size_t rounds = is_cpu(device) ? 4096 : 4;
+  const auto kernel = builtin_kernel(fixture, "noise.cl", name,
+                                     fmt::format("-DLANES={} -DLOADS=1 -DROUNDS={}", lanes, rounds));
+  buffers.emplace_back(static_cast<cl_uint>(count / lanes));
+  buffers.insert(buffers.end(), scalars.begin(), scalars.end());
+  Launch(kernel, std::move(buffers))
+      .over(round_up(count / lanes, rounds) / rounds)
+      .pad()
+      .local(is_cpu(device) ? 1 : group_size(device, 64))
+      .enqueue();
+}
+
+}  // namespace
+
+void ask_for_huge_pages(void* start, std::size_t bytes) {
+  if (std::align(2 * mebibyte, 2 * mebibyte, start, bytes) != nullptr) ::madvise(start, bytes, MADV_HUGEPAGE);
+}
+
+Buffer<float> large_buffer(const Fixture& fixture, std::size_t count) {
+  auto buffer = fixture.buffer<float>(count);
+  if (!is_cpu(fixture.session().info())) return buffer;
+  const auto& queue = fixture.session().queue();
+  void* const start = queue.enqueueMapBuffer(buffer.handle(), CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
+                                             buffer.size_bytes());
+  ask_for_huge_pages(start, buffer.size_bytes());
+  queue.enqueueUnmapMemObject(buffer.handle(), start);
+  return buffer;
+}
+
+void fill_noise(const Fixture& fixture, const Buffer<float>& buffer, std::size_t count, std::uint32_t seed) {
+  for_all_elements(fixture, "fill_noise", count, {buffer}, {seed});
+}
+
+Buffer<float> noise_buffer(const Fixture& fixture, std::size_t count, std::uint32_t seed) {
+  auto buffer = large_buffer(fixture, count);
+  fill_noise(fixture, buffer, count, seed);
+  return buffer;
+}
+
+void fill_telescope(const Fixture& fixture, const Buffer<float>& buffer, std::size_t count,
+                    std::size_t step) {
+  for_all_elements(fixture, "fill_telescope", count, {buffer.handle()}, {static_cast<cl_uint>(step)});
+}
+
+Check check_stretches(const Buffer<float>& buffer, std::size_t count,
+                      const std::function<float(std::size_t)>& expected, double rtol) {
+  std::vector<float> actual(std::min<std::size_t>(count, 64));
+  auto wanted = actual;
+  for (const auto first : {std::size_t{0}, (count - actual.size()) / 2, count - actual.size()}) {
+    buffer.read(actual, first);
+    for (std::size_t i = 0; i < wanted.size(); ++i) wanted[i] = expected(first + i);
+    auto check = compare_elements(std::as_bytes(std::span(actual)), std::as_bytes(std::span(wanted)),
+                                  *element_type_of<float>(), {.rtol = rtol, .atol = 0}, "output", first);
+    if (!check.passed()) return check;
+  }
+  return {};
+}
+
+Verifier expect_noise(const Fixture& fixture, const Buffer<float>& buffer, std::size_t count, float of_first,
+                      float of_second, float rtol) {
+  return [=, &fixture] {
+    constexpr auto none = std::numeric_limits<cl_uint>::max();
+    const Buffer<cl_uint> first_wrong(fixture.session(), {none});
+    for_all_elements(fixture, "find_wrong", count, {first_wrong, buffer}, {of_first, of_second, rtol});
+    if (const auto wrong = first_wrong.to_vector().front(); wrong != none)
+      return Check::wrong(fmt::format("the output is wrong from about element {}", wrong));
+    const auto expected = [&](std::size_t i) { return of_first * noise(i, 1) + of_second * noise(i, 2); };
+    return check_stretches(buffer, count, expected, rtol);
+  };
+}
+
+StreamBuffers::StreamBuffers(const Fixture& fixture)
+    : scratch(large_buffer(fixture, stream_bytes(fixture.session().info()) / sizeof(float))),
+      first_noise(noise_buffer(fixture, scratch.size(), 1)),
+      second_noise(noise_buffer(fixture, scratch.size(), 2)) {}
+
+}  // namespace clgauge::bench

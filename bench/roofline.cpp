@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "bench/access.hpp"
+#include "bench/builtin.hpp"
+#include "bench/noise.hpp"
+
+namespace clgauge::bench {
+namespace {
+
+constexpr double bytes_per_element = 2 * sizeof(float);
+
+double flops_per_element(std::size_t steps) { return 2 * static_cast<double>(steps); }
+
+Task roofline_task(Fixture& fixture, const Access& access, std::size_t steps, std::size_t count) {
+  // With nothing added, the output stays a multiple of the input, which the device can check in full.
+  constexpr float factor = 1 + 0x1p-10F;
+  const auto growth = static_cast<float>(std::pow(double{factor}, static_cast<double>(steps)));
+  const auto& buffers = shared_in_process<StreamBuffers>(fixture);
+  const auto launch = builtin_kernel(fixture, "roofline.cl", "load_compute_store",
+                                     fmt::format("{} -DSTEPS={}", access.options(), steps))
+                          .args(out(buffers.scratch), buffers.first_noise, factor, 0.0F);
+  const auto elements = static_cast<double>(count);
+  return {access.over_elements(launch, count),
+          {.bytes = bytes_per_element * elements, .flops = flops_per_element(steps) * elements},
+          expect_noise(fixture, buffers.scratch, count, growth, 0, 1e-4F)};
+}
+
+}  // namespace
+
+void add_roofline_benchmarks() {
+  for (std::size_t steps = 1; steps <= 1024; steps *= 2) {
+    const auto name =
+        fmt::format("sweep/roofline/intensity:{}", flops_per_element(steps) / bytes_per_element);
+    add_benchmark(name, [steps](Fixture& fixture, State& state) {
+      const auto& device = fixture.session().info();
+      const auto access = is_cpu(device) ? cpu_access(device, 8) : Access{4, 2, 256};
+      // Where the arithmetic is the bound, the caches no longer matter, and less data will do.
+      const auto count = stream_bytes(device) / sizeof(float) /
+                         std::max<std::size_t>(steps / (is_cpu(device) ? 32 : 256), 1);
+      const auto prepare = [&](const Access& fitted, std::size_t cut) {
+        return roofline_task(fixture, fitted, steps, fitted.elements(count, cut));
+      };
+      measure_fastest(fixture, state, access_variants(device, {access}, count, prepare));
+    });
+  }
+}
+
+}  // namespace clgauge::bench

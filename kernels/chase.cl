@@ -1,0 +1,37 @@
+// The line that the chain visits at a position: a permutation of 0 to lines - 1 that no prefetcher can follow.
+// bench/latency.cpp has the host's twin.
+uint line_at(uint position, uint lines) {
+  const uint bits = 32 - clz(lines - 1), mask = (1u << bits) - 1;
+  do {
+    position = (position * 0x9E3779B1u + 1) & mask;
+    position = ((position ^ position >> bits / 2) * 0x85EBCA77u) & mask;
+    position ^= position >> bits / 2;
+  } while (position >= lines);
+  return position;
+}
+
+kernel void link_lines(global uint* chain, uint lines, uint line_words, uint per_item) {
+  const uint first = get_global_id(0) * per_item;
+  if (first >= lines) return;
+  for (uint position = first, line = line_at(first, lines); position < min(first + per_item, lines); position++) {
+    const uint next = line_at(position + 1 == lines ? 0 : position + 1, lines);
+    chain[line * line_words] = next * line_words;
+    line = next;
+  }
+}
+
+// The group first reads `warm_lines` lines side by side, since a launch may start with an empty first cache.
+// Then one work-item goes on from where the last launch stopped. state[1] only keeps the warming loads alive.
+kernel void chase(global uint* state, global const uint* chain, uint lines, uint line_words, uint warm_lines,
+                  uint steps) {
+  uint seen = 0;
+  for (uint i = get_local_id(0); i < warm_lines; i += get_local_size(0))
+    seen |= chain[(steps == 0 ? line_at(i, lines) : i) * line_words];
+  if (seen == UINT_MAX) state[1] = seen;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (get_local_id(0) != 0) return;
+  uint word = state[0];
+#pragma unroll 8
+  for (uint step = 0; step < steps; step++) word = chain[word];
+  state[0] = word;
+}

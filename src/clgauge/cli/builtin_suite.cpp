@@ -1,0 +1,46 @@
+#include "clgauge/cli/builtin_suite.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "bench/builtin.hpp"
+#include "clgauge/fixture/run.hpp"
+#include "clgauge/measure/hardware_limits.hpp"
+#include "clgauge/results/profile_summary.hpp"
+
+namespace clgauge {
+namespace {
+
+/// There are many rows, and their kernels are steady within a process.
+void sample_briefly(const CLI::App& flags, RunOptions& options) {
+  auto& measuring = options.measuring;
+  if (flags.count("--processes") == 0) options.processes = builtin_suite_processes;
+  if (flags.count("--benchmark_min_warmup_time") == 0) measuring.min_warm_up = Seconds(0.002);
+  if (flags.count("--benchmark_min_time") > 0) return;
+  measuring.min_time = Seconds(0.002);
+  measuring.min_samples = options.processes >= builtin_suite_processes ? 2 : 6;
+  if (flags.count("--max-time") == 0) measuring.max_time = Seconds(0.006);
+}
+
+std::string tables_and(const RunReport& report, const std::string& more) {
+  return run_as_tables(report) + (more.empty() ? "" : '\n' + more);
+}
+
+}  // namespace
+
+int run_builtin_suite(const CLI::App& flags, RunOptions options, bool full) {
+  sample_briefly(flags, options);
+  // A row that is asked for by name is found without --full.
+  const bool names_rows = !options.filter.empty() && !options.filter.starts_with('-');
+  const auto scope = full || names_rows ? bench::Scope::full : bench::Scope::summary;
+  const auto tables = [&](const RunReport& report) {
+    if (!options.filter.empty()) return tables_and(report, profile_findings(report));
+    return full ? tables_and(report, profile_summary(report)) : profile_summary(report);
+  };
+  return run_suite(
+      {.define = [scope](std::string&) { bench::add_builtin_benchmarks(scope); },
+       .complete = [](RunReport& report) { add_profile(report, hardware_limits(report.device)); },
+       .tables = tables},
+      options);
+}
+
+}  // namespace clgauge

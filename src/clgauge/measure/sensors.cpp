@@ -1,0 +1,62 @@
+#include "clgauge/measure/sensors.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+#include <thread>
+
+#include "clgauge/measure/nvml.hpp"
+#include "clgauge/measure/sampler.hpp"
+
+namespace clgauge {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The energy counter moves in steps, up to 100 ms apart, so the power is taken from one step to a later one.
+/// The first step still holds time from before the load.
+std::map<std::string, double> watch_load(const Nvml& nvml) {
+  std::vector<std::pair<HostClock::time_point, double>> steps;
+  const auto span = [&] {
+    return steps.size() < 2 ? Seconds() : Seconds(steps.back().first - steps.front().first);
+  };
+  auto last = nvml.energy_joules();
+  for (const auto start = HostClock::now(); last && span() < 180ms && HostClock::now() - start < 1s;) {
+    std::this_thread::sleep_for(1ms);
+    const auto energy = nvml.energy_joules();
+    if (energy && energy != last) steps.emplace_back(HostClock::now(), *energy);
+    last = energy;
+  }
+  std::map<std::string, double> readings;
+  if (steps.size() > 1)
+    readings["power_watts"] = (steps.back().second - steps.front().second) / span().count();
+  if (const auto clock = nvml.clock_mhz(Nvml::ClockDomain::cores)) readings["clock_mhz"] = *clock;
+  if (const auto clock = nvml.clock_mhz(Nvml::ClockDomain::memory)) readings["memory_clock_mhz"] = *clock;
+  return readings;
+}
+
+}  // namespace
+
+std::map<std::string, double> read_sensors(const Session& session, const Trial& trial,
+                                           const MeasureOptions& options, Measurement& measurement) {
+  const auto nvml = Nvml::of(session.info());
+  if (!nvml || !measurement.ok()) return {};
+  if (const auto cause = nvml->throttling(); !cause.empty()) {
+    measurement.warnings.push_back(fmt::format(
+        "the device is throttled by {}, so its times will vary. Let it cool, or lock its clocks lower.",
+        cause));
+  }
+  if (!options.measure_energy) return {};
+
+  // A reading takes milliseconds, in which the device must not stand idle.
+  Sampler load(session, trial, options);
+  load.rehearse();
+  auto watcher = std::async(std::launch::async, watch_load, *nvml);
+  while (watcher.wait_for(0s) != std::future_status::ready) load.rehearse();
+  auto readings = watcher.get();
+  if (const auto power = readings.find("power_watts"); power != readings.end())
+    readings["energy_joules"] = power->second * Seconds(measurement.median).count();
+  return readings;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "clgauge/measure/measure.hpp"
+
+namespace clgauge {
+
+/// For a trial that has just been measured. Adds a warning if the device is throttled. With
+/// `options.measure_energy`, runs it for some tenths of a second more, and gives its clocks, power and energy
+/// as counters. Does nothing where the device has no sensors.
+std::map<std::string, double> read_sensors(const Session& session, const Trial& trial,
+                                           const MeasureOptions& options, Measurement& measurement);
+
+}  // namespace clgauge

@@ -1,0 +1,122 @@
+#include "clgauge/results/profile_summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/core/table.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/core/units.hpp"
+#include "clgauge/results/roofline.hpp"
+#include "clgauge/results/run_tables.hpp"
+
+namespace clgauge {
+namespace {
+
+std::string figure_of(const std::string& name, const Repetition& row) {
+  if (!row.has_time()) return state_word(row);
+  if (row.counters.contains("hidden_share"))
+    return fmt::format("{:.0f}% hidden", 100 * row.counters.at("hidden_share"));
+  if (name == "cycles") return format_rate(row.rate(), "Hz");
+  if (name == "map" && row.rate() == 0) return "copies nothing";
+  return row.rate() > 0 ? format_rates(row) : format_time(row.measurement.median);
+}
+
+/// Of a series of sizes, the largest stands for all. The other sweeps are left out.
+std::vector<std::pair<std::string, const BenchmarkResult*>> summary_rows(const RunReport& report,
+                                                                         const std::string& family) {
+  std::vector<std::pair<std::string, const BenchmarkResult*>> rows;
+  for (const auto& result : report.benchmarks) {
+    auto name = result.short_name();
+    if (!name.starts_with(family + '/')) continue;
+    name = name.substr(family.size() + 1);
+    if (family == "transfer") name = name.substr(0, name.find("/size:"));
+    if (name.find(':') != std::string::npos) continue;
+    if (rows.empty() || rows.back().first != name) rows.emplace_back(name, &result);
+    if (!result.overall().skipped && rows.back().second->overall().measurement.ok())
+      rows.back().second = &result;
+  }
+  return rows;
+}
+
+std::string family_table(const RunReport& report, const std::string& family) {
+  Table table({{family, Table::Align::left}, {""}, {""}, {"limit"}});
+  for (const auto& [name, result] : summary_rows(report, family)) {
+    const auto row = result->overall();
+    const auto& limits = report.profile->limits;
+    const auto limit = row.has_time() ? limits.find(result->short_name()) : limits.end();
+    const auto full_name = result->short_name();
+    const auto size = full_name.substr(full_name.find(':') + 1);
+    table.add_row(
+        {"  " + name + (size == full_name || size == "256MiB" ? "" : ", " + size), figure_of(name, row),
+         row.has_time() && (row.rate() > 0 || family == "launch") ? format_uncertainty(row.measurement) : "",
+         limit == limits.end() ? "" : fmt::format("{:.1f}%", 100 * row.rate() / limit->second)});
+  }
+  return table.render();
+}
+
+std::string cache_table(const RunReport& report) {
+  const auto& levels = report.profile->cache_levels;
+  Table table({{"latency", Table::Align::left}, {""}, {"", Table::Align::left}});
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    const auto claimed = report.device.cache_bytes;
+    const auto claim = fmt::format("(driver: {} cache)", claimed == 0 ? "no" : format_bytes(claimed));
+    table.add_row({levels[i].bytes == 0 ? "  memory" : fmt::format("  L{}", i + 1),
+                   format_time(levels[i].latency),
+                   levels[i].bytes == 0 ? claim : "up to " + format_bytes(levels[i].bytes)});
+  }
+  return table.render();
+}
+
+std::string beside_each_other(const std::string& left, const std::string& right) {
+  constexpr std::size_t left_width = 54;
+  auto left_lines = split(left, "\n");
+  auto right_lines = split(right, "\n");
+  const auto count = std::max(left_lines.size(), right_lines.size());
+  left_lines.resize(count);
+  right_lines.resize(count);
+  std::string text;
+  for (std::size_t i = 0; i < count; ++i) {
+    text += right_lines[i].empty() ? left_lines[i] + '\n'
+                                   : fmt::format("{:<{}}  {}\n", left_lines[i], left_width, right_lines[i]);
+  }
+  return text;
+}
+
+std::string conclusions(const RunReport& report, bool only_pinned) {
+  std::string text;
+  if (const Roofs roofs(report); roofs.fp32 > 0 && roofs.bytes_per_second > 0) {
+    text += fmt::format("Roofline: an FP32 kernel is bound by memory below {:.3g} FLOP a byte.\n",
+                        roofs.fp32 / roofs.bytes_per_second);
+  }
+  for (const auto& [series, latency, rate] : report.profile->transfer_fits) {
+    if (only_pinned && !series.ends_with("/pinned")) continue;
+    text +=
+        fmt::format("Fitted {}: {} + size / {}.\n", series, format_time(latency), format_rate(rate, "B/s"));
+  }
+  return text;
+}
+
+std::string power_lines(const RunReport& report) {
+  std::string text;
+  for (const auto& result : report.benchmarks) {
+    if (const auto sensors = format_sensors(result.overall()); !sensors.empty())
+      text += fmt::format("Sustained {}: {}.\n", result.short_name(), sensors);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string profile_summary(const RunReport& report) {
+  return beside_each_other(family_table(report, "compute"), family_table(report, "memory")) + '\n' +
+         beside_each_other(family_table(report, "transfer"),
+                           family_table(report, "launch") + cache_table(report)) +
+         '\n' + conclusions(report, true) + power_lines(report);
+}
+
+std::string profile_findings(const RunReport& report) {
+  return cache_table(report) + conclusions(report, false);
+}
+
+}  // namespace clgauge
