@@ -153,3 +153,17 @@ def test_the_commit_is_recorded(tmp_path):
     assert commit() == (head, False)
     (tmp_path / "file").write_text("two")
     assert commit() == (head, True)
+
+
+def test_later_processes_learn_the_first_ones_label():
+    report = measure_only("^good|remembers", "--processes=3")
+    assert [one["label"] for one in report.json["clgauge"]["benchmarks"][1]["repetitions"]] == [
+        "+",
+        "++",
+        "++",
+    ]
+
+
+def test_times_of_ones_own_can_be_reported():
+    row = measure_only("reports").rows["reports"]
+    assert (row["real_time"], row["iterations"], row["items_per_second"], row["verified"]) == (20, 3, 5e7, 0)

@@ -1,59 +1,122 @@
 """The built-in suite."""
 
+import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from harness import CLGAUGE, QUICK, ROOT, SANITIZED, Report, clgauge, measure, run, with_fault
+from runs import compare
 
 SMALL_DEVICE = {"POCL_MEMORY_LIMIT": "1", "POCL_MAX_WORK_GROUP_SIZE": "64"}
 ONE_SAMPLE = "--benchmark_min_time=1x"
 
 
+def assert_verified_or_explained(report):
+    for name, row in report.rows.items():
+        assert row["verified"] == 1 or row.get("skip_message"), (name, row)
+
+
 def test_every_row_is_verified_and_compare_py_reads_the_file(tmp_path):
     out = tmp_path / "r.json"
     without_large = ["--benchmark_filter=-MiB"] if SANITIZED else []
-    tables = clgauge(*QUICK, ONE_SAMPLE, *without_large, "--out", out, env=SMALL_DEVICE).stdout
+    result = clgauge(*QUICK, ONE_SAMPLE, "--full", *without_large, "--out", out, env=SMALL_DEVICE)
     report = Report(out.read_text())
-    assert {name.split("/")[0] for name in report.rows} == {
-        "compute",
-        "memory",
-        "launch",
-        "transfer",
-        "sweep",
-    }
+    families = {"compute", "memory", "latency", "launch", "transfer", "sweep"}
+    assert {name.split("/")[0] for name in report.rows} == families
+    assert_verified_or_explained(report)
+    lacking = "fp16|mixed|int8_dot|tensor|cycles|size:(192|256|512|1024)MiB|local:"
+    assert [
+        name for name, row in report.rows.items() if "skipped" in row and not re.search(lacking, name)
+    ] == []
     for name, row in report.rows.items():
-        assert row["verified"] == 1 or "limit of 64 work-items" in row["skip_message"], name
-    assert tables.startswith("Device: ") and max(len(line) for line in tables.splitlines()[1:]) <= 110
+        assert row["real_time"] < 2e8 or name == "launch/build", name
+        assert all(value > 0 for key, value in row.items() if key.endswith("_per_second")), name
+    assert "copies nothing" in report.rows["transfer/map"]["label"]
+    assert "bytes_per_second" not in report.rows["transfer/map"]
+    assert result.stdout.startswith("Device: ") and "generated" not in result.stderr
     assert str(ROOT) not in out.read_text()
     compared = run(sys.executable, "/usr/share/benchmark/compare.py", "benchmarks", out, out).stdout
     assert "memory/triad" in compared
 
 
+def test_the_default_run_is_one_screen(tmp_path):
+    out = tmp_path / "r.json"
+    result = clgauge("--processes=1", ONE_SAMPLE, "--out", out, env=SMALL_DEVICE)
+    lines = result.stdout.splitlines()
+    assert len(lines) <= 45 and max(map(len, lines[1:])) <= 110
+    assert re.search(r"fp32 +[\d.]+ [GT]FLOP/s", result.stdout) and re.search(r"L1 +[\d.]+ ns", result.stdout)
+    assert "skipped: compute/int8_dot: " in result.stderr
+    report = Report(out.read_text())
+    assert not any(name.startswith("sweep/") for name in report.rows)
+    latencies = [level["latency_ns"] for level in report.json["clgauge"]["profile"]["cache_levels"]]
+    assert len(latencies) >= 2 and latencies == sorted(latencies)
+
+
+def test_every_process_measures_the_first_ones_choice():
+    report = measure("--benchmark_filter=memory/read$", "--processes=3", env=SMALL_DEVICE)
+    (benchmark,) = report.json["clgauge"]["benchmarks"]
+    assert benchmark["name"] == "memory/read/manual_time"
+    assert len({repetition["label"] for repetition in benchmark["repetitions"]}) == 1
+
+
 def test_kernels_that_do_nothing_fail_verification():
-    words = ["--benchmark_filter=fp32|memory|launch|local:16$|local:8x8"]
+    words = [
+        "--benchmark_filter=fp32|int24|sin|memory/[a-z/]*$|size:4KiB|launch|intensity:1$|local:16$|local:8x8"
+    ]
     report = measure(*words, ONE_SAMPLE, status=1, env=with_fault("idle_kernels") | SMALL_DEVICE)
-    assert [details["status"] for details in report.details.values()] == ["wrong_result"] * 9
+    assert len(report.details) > 30
+    assert [name for name, details in report.details.items() if details["status"] != "wrong_result"] == []
+
+
+def test_a_slow_device_gets_less_work_and_compare_allows_for_it(tmp_path):
+    out = tmp_path / "cut.json"
+    clgauge(*QUICK, ONE_SAMPLE, "--benchmark_filter=int64", "--out", out, env=with_fault("many_units"))
+    report = Report(out.read_text())
+    row = report.rows["compute/int64"]
+    assert row["verified"] == 1 and row["work_share"] < 0.2 and "work cut by" in row["label"]
+    whole = tmp_path / "whole.json"
+    report.only["time_ns"] /= report.only["counters"].pop("work_share")
+    whole.write_text(json.dumps(report.json))
+    assert compare(whole, out).only["change"] == pytest.approx(0, abs=1e-9)
+
+
+def test_phases_are_skipped_where_the_stamps_are_wrong():
+    report = measure("--benchmark_filter=_to_(submit|start|end)|tick", env=with_fault("slow_clock"))
+    assert [row["skip_message"] for row in report.rows.values()] == [
+        "the driver's event times cannot be trusted."
+    ] * 4
 
 
 @pytest.mark.skipif(SANITIZED, reason="Oclgrind and ASan both want to be loaded first")
 @pytest.mark.parametrize(
-    "words", [["--benchmark_filter=-MiB|256KiB"], ["--benchmark_filter=copy", "--cache=cold"]]
+    "fault, words",
+    [
+        ("", ["--full", "--benchmark_filter=-MiB|[0-9]{3}KiB|intensity:[0-9]{2}|stride:|launch/.*_"]),
+        ("gpu", ["--benchmark_filter=fp32|memory/[a-z/]*$|chase/size:24KiB|intensity:1$"]),
+        ("", ["--benchmark_filter=copy", "--cache=cold"]),
+    ],
 )
-def test_our_kernels_are_clean_under_oclgrind(words, tmp_path):
+def test_our_kernels_are_clean_under_oclgrind(fault, words, tmp_path):
     log = tmp_path / "log"
-    checks = ["--data-races", "--check-api", "--log", log, "--global-mem-size", 1 << 19]
-    flags = [*QUICK, ONE_SAMPLE, "--benchmark_format=json", "--device=oclgrind", "--processes=0"]
-    report = Report(run("oclgrind", *checks, CLGAUGE, *flags, *words).stdout)
-    assert all(row["verified"] == 1 for row in report.rows.values())
+    (library,) = Path("/usr/lib").glob("**/liboclgrind-rt-icd.so")
+    (tmp_path / "oclgrind.icd").write_text(f"{library}\n")
+    checks = {"DATA_RACES": "1", "CHECK_API": "1", "LOG": str(log), "GLOBAL_MEM_SIZE": str(1 << 19)}
+    env = {f"OCLGRIND_{name}": value for name, value in checks.items()} | {"OCL_ICD_VENDORS": str(tmp_path)}
+    report = measure(ONE_SAMPLE, "--device=oclgrind", "--processes=0", *words, env=env | with_fault(fault))
+    assert_verified_or_explained(report)
+    assert all(
+        row["verified"] == 1 for name, row in report.rows.items() if re.match("memory|sweep|latency", name)
+    )
     assert log.read_text() == ""
 
 
 def test_progress_shows_only_on_a_terminal():
-    words = [*QUICK, "--benchmark_filter=launch/"]
+    words = [*QUICK, "--benchmark_filter=launch/(latency|throughput)"]
     assert clgauge(*words).stderr == ""
     ours, theirs = pty.openpty()
     subprocess.run([CLGAUGE, *words], stdout=subprocess.DEVNULL, stderr=theirs, check=True)
@@ -62,4 +125,4 @@ def test_progress_shows_only_on_a_terminal():
 
 @pytest.mark.parametrize("file", sorted(Path(ROOT, "results").glob("*.json")), ids=lambda file: file.name)
 def test_reference_results_fit_the_format(file):
-    assert all(row["verified"] == 1 for row in Report(file.read_text()).rows.values())
+    assert_verified_or_explained(Report(file.read_text()))

@@ -76,6 +76,14 @@ const bool registered = [] {
   add_benchmark("bad/skips", [](Fixture&, State&) { throw clgauge::Skipped("not today"); });
   add_benchmark("bad/then_(good)+", good);
   add_benchmark("missing", [](Fixture& fixture, State&) { fixture.kernel("absent.cl", "k"); });
+  add_benchmark("remembers", [](Fixture& fixture, State& state) {
+    good(fixture, state);
+    state.SetLabel(fixture.earlier_label() + '+');
+  });
+  add_benchmark("reports", [](Fixture& fixture, State& state) {
+    using clgauge::Nanoseconds;
+    fixture.report(state, {}, {Nanoseconds(30), Nanoseconds(10), Nanoseconds(20)}, {.items = 1});
+  });
   add_benchmark("waits", waits_for_ctrl_c);
   clgauge::add_sweep(
       "sweep", {16, 96, 64, 100},

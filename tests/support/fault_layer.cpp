@@ -62,6 +62,7 @@ cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* 
   const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
   if (fault_is("no_compiler") && name == CL_DEVICE_COMPILER_AVAILABLE) return give(cl_bool{CL_FALSE});
   if (fault_is("gpu") && name == CL_DEVICE_TYPE) return give(cl_device_type{CL_DEVICE_TYPE_GPU});
+  if (fault_is("many_units") && name == CL_DEVICE_MAX_COMPUTE_UNITS) return give(cl_uint{4096});
   if (fault_is("other_driver") && name == CL_DRIVER_VERSION) return give("99.0");
   if (fault_is("pci_khr")) {
     if (name == CL_DEVICE_EXTENSIONS) return give("cl_khr_pci_bus_info");
