@@ -67,6 +67,14 @@ void ArgumentMemory::allocate_buffer() {
   });
 }
 
+cl::Memory ArgumentMemory::tail(std::size_t offset) const {
+  if (offset == 0) return memory_;
+  const cl_buffer_region region{guard_.size() + offset, size_ - offset};
+  return checked([&] {
+    return cl::Buffer(with_guards_).createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  });
+}
+
 void ArgumentMemory::allocate_image() {
   const auto& extent = plan().image;
   constexpr std::array<cl_mem_object_type, 3> types{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,

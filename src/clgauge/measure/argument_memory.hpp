@@ -18,6 +18,8 @@ class ArgumentMemory {
   const ArgumentPlan& argument() const { return argument_; }
   const MemoryPlan& plan() const { return std::get<MemoryPlan>(argument_.value); }
   const cl::Memory& handle() const { return memory_; }
+  /// The buffer from `offset` bytes on.
+  cl::Memory tail(std::size_t offset) const;
 
   /// Undoes whatever an earlier kernel did: fresh input or poison, and whole guard bands.
   void refresh() const;

@@ -66,8 +66,11 @@ Check check_stray_writes(const Memories& memories, const Kernel& kernel) {
     if (auto overrun = memory ? memory->find_overrun() : std::nullopt)
       return {Status::out_of_bounds, *overrun};
   }
+  bool has_writable_alias = false;
+  for (std::size_t i = 0; i < memories.size(); ++i)
+    has_writable_alias = has_writable_alias || (!memories[i] && parameters[i] && parameters[i]->writable);
   for (std::size_t i = 0; i < memories.size(); ++i) {
-    const bool may_write = !parameters[i] || parameters[i]->writable;
+    const bool may_write = !parameters[i] || parameters[i]->writable || has_writable_alias;
     if (memories[i] && memories[i]->plan().access == Access::in && may_write &&
         !memories[i]->is_unchanged()) {
       return Check::wrong(
@@ -108,6 +111,9 @@ Check check_outputs(const Memories& memories, const ExpectedOutputs& expected, c
     Bytes reduced;
     const auto& output =
         memory.plan().reduce == Reduction::none ? memory.read() : reduced = read_output(memory);
+    // A captured buffer may hold NaN where the program never wrote.
+    if (memory.plan().expect && tolerance.rtol == 0.0 && tolerance.atol == 0.0 && output == expected[i])
+      continue;
     auto check = expected[i] ? compare_elements(output, *expected[i], memory.argument().type, tolerance,
                                                 output_name(memory))
                              : check_plausible(memory, output);

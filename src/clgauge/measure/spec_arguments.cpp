@@ -24,13 +24,17 @@ Argument outline(const ArgumentPlan& plan) {
   argument.type = plan.type;
   if (const auto* const scalar = std::get_if<ScalarPlan>(&plan.value)) {
     argument.bytes = scalar->value;
+    if (scalar->is_raw) argument.type.reset();
   } else if (const auto* const memory = std::get_if<MemoryPlan>(&plan.value)) {
     argument.kind = memory->image.empty() ? Argument::Kind::buffer : Argument::Kind::image;
   } else if (std::holds_alternative<LocalPlan>(plan.value)) {
     argument.kind = Argument::Kind::local_memory;
     argument.local_bytes = local_size_of(plan);
-  } else {
+  } else if (std::holds_alternative<SamplerPlan>(plan.value)) {
     argument.kind = Argument::Kind::sampler;
+  } else {
+    argument.kind = Argument::Kind::buffer;
+    if (std::holds_alternative<NullPlan>(plan.value)) argument.type.reset();
   }
   return argument;
 }
@@ -48,6 +52,18 @@ cl::Sampler make_sampler(const Session& session, const SamplerPlan& plan) {
   return sampler;
 }
 
+void check_alias(const ArgumentPlan& alias, const std::vector<ArgumentPlan>& plans,
+                 const DeviceInfo& device) {
+  const auto& [index, offset] = std::get<AliasPlan>(alias.value);
+  const auto& owner = plans[index];
+  const auto size = std::get<MemoryPlan>(owner.value).count * owner.type.size();
+  const auto alignment = std::max<std::size_t>(device.buffer_alignment_bytes, 1);
+  if (offset < size && offset % alignment == 0) return;
+  throw InputError(
+      fmt::format("{}: no buffer can start {} bytes into {}. On this device, give a multiple of {} below {}.",
+                  alias.place, offset, owner.name, alignment, size));
+}
+
 }  // namespace
 
 void check_spec_arguments(const Kernel& kernel, const std::vector<ArgumentPlan>& plans,
@@ -58,6 +74,7 @@ void check_spec_arguments(const Kernel& kernel, const std::vector<ArgumentPlan>&
   for (std::size_t i = 0; i < plans.size(); ++i) {
     check_argument(signature, i, outline(plans[i]), plans[i].place);
     if (std::holds_alternative<MemoryPlan>(plans[i].value)) require_room(device, plans[i]);
+    if (std::holds_alternative<AliasPlan>(plans[i].value)) check_alias(plans[i], plans, device);
   }
   if (device_bytes(plans) > device.global_memory_bytes) {
     throw InputError(
@@ -73,6 +90,8 @@ std::vector<Argument> make_arguments(const Session& session, const std::vector<A
   for (std::size_t i = 0; i < plans.size(); ++i) {
     auto& argument = arguments.emplace_back(outline(plans[i]));
     if (memories[i]) argument.memory = memories[i]->handle();
+    if (const auto* const alias = std::get_if<AliasPlan>(&plans[i].value))
+      argument.memory = memories[alias->owner]->tail(alias->offset_bytes);
     if (const auto* const sampler = std::get_if<SamplerPlan>(&plans[i].value)) {
       argument.sampler = make_sampler(session, *sampler);
     }

@@ -18,6 +18,8 @@ std::string data_key(const ArgumentPlan& plan) {
     return std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   };
   if (const auto* const scalar = std::get_if<ScalarPlan>(&plan.value)) return digits(scalar->value) + ';';
+  if (const auto* const alias = std::get_if<AliasPlan>(&plan.value))
+    return fmt::format("{};", alias->offset_bytes);
   const auto* const memory = std::get_if<MemoryPlan>(&plan.value);
   if (memory == nullptr) return ";";
   auto key = fmt::format("{} {} ", memory->count, to_string(memory->image));
@@ -43,7 +45,7 @@ WorkloadRunner::Plan WorkloadRunner::plan(const Candidate& candidate, Role role)
   const auto padding = geometry.pad ? Padding::allowed : Padding::forbidden;
   const auto local = geometry.local.empty() ? candidate.local : LocalSize(geometry.local);
   const auto spec_name = workload_.spec_file().string();
-  Plan planned{build(candidate.parameters, role), {}, {}};
+  Plan planned{build(candidate.parameters, role), {}, {}, geometry.offset};
   try {
     if (local.choice == LocalSize::Choice::driver && workload_.arguments_need_local()) {
       throw GridError("the driver cannot choose a local size that the arguments depend on. Give one.");
@@ -83,6 +85,7 @@ Trial WorkloadRunner::bare_trial(const Plan& planned, const Memories& memories) 
   const auto& [global, local, warning] = planned.grid;
   const auto launch = Launch(planned.kernel, make_arguments(session_, planned.arguments, memories))
                           .over(global)
+                          .offset(planned.offset)
                           .local(local.empty() ? LocalSize::driver() : LocalSize(local));
   launch.grid();
   const auto for_each_memory = [memories](auto action) {
@@ -127,7 +130,7 @@ std::shared_ptr<const ExpectedOutputs> WorkloadRunner::expected_for(const Candid
   } else if (first_) {
     source = plan(*first_);
   }
-  std::string key = source ? to_string(source->grid.global) + ';' : "none";
+  std::string key = source ? to_string(source->grid.global) + '+' + to_string(source->offset) + ';' : "none";
   if (source) {
     for (const auto& argument : source->arguments) key += data_key(argument);
   }

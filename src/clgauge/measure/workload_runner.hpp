@@ -30,6 +30,7 @@ class WorkloadRunner {
     Kernel kernel;
     Grid grid;
     std::vector<ArgumentPlan> arguments;
+    Extent offset;
   };
 
   /// Throws BuildError, GridError, or another InputError.

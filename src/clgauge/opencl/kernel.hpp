@@ -45,7 +45,7 @@ class Kernel {
 };
 
 /// A kernel with its arguments and geometry. Launches of one kernel do not disturb each other.
-/// over(), local() and pad() return a changed copy.
+/// over(), offset(), local() and pad() return a changed copy.
 class Launch {
  public:
   Launch(Kernel kernel, std::vector<Argument> arguments);
@@ -54,6 +54,8 @@ class Launch {
   [[nodiscard]] Launch over(Extent items) const;
   [[nodiscard]] Launch over(std::size_t x, std::size_t y) const { return over({x, y}); }
   [[nodiscard]] Launch over(std::size_t x, std::size_t y, std::size_t z) const { return over({x, y, z}); }
+  /// The first global id in each dimension. The default is 0.
+  [[nodiscard]] Launch offset(Extent first) const;
   /// The default is the heuristic's choice.
   [[nodiscard]] Launch local(LocalSize size) const;
   [[nodiscard]] Launch local(std::size_t x) const { return local(Extent(x)); }
@@ -80,6 +82,7 @@ class Launch {
   Kernel kernel_;
   std::vector<Argument> arguments_;
   Extent items_;
+  Extent offset_;
   LocalSize local_;
   Padding padding_ = Padding::forbidden;
   mutable std::optional<Grid> grid_;

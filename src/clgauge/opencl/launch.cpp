@@ -43,6 +43,12 @@ Launch Launch::over(Extent items) const {
   return copy;
 }
 
+Launch Launch::offset(Extent first) const {
+  auto copy = with_new_geometry();
+  copy.offset_ = first;
+  return copy;
+}
+
 Launch Launch::local(LocalSize size) const {
   auto copy = with_new_geometry();
   copy.local_ = size;
@@ -66,6 +72,8 @@ GroupLimits Launch::limits() const {
 
 const Grid& Launch::grid() const {
   try {
+    if (!offset_.empty() && offset_.dimensions() != items_.dimensions())
+      throw GridError("the offset and the global size differ in dimensions. Give both the same number.");
     if (!grid_) grid_ = make_grid(items_, local_, limits(), padding_);
   } catch (const GridError& error) {
     throw GridError(fmt::format("kernel {}: {}", kernel_.name(), error.what()));
@@ -91,7 +99,8 @@ cl::Event Launch::enqueue() const {
   set_arguments(local.total());
   cl::Event event;
   const auto code = clEnqueueNDRangeKernel(kernel_.session().queue()(), kernel_.handle()(),
-                                           static_cast<cl_uint>(global.dimensions()), nullptr, global.begin(),
+                                           static_cast<cl_uint>(global.dimensions()),
+                                           offset_.empty() ? nullptr : offset_.begin(), global.begin(),
                                            local.empty() ? nullptr : local.begin(), 0, nullptr, &event());
   if (code == CL_SUCCESS) return event;
   const auto stated_limit = compiled(kernel_).max_group_size;

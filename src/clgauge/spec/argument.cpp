@@ -50,7 +50,9 @@ ValueRange evaluate_range(const ArgumentSpec& argument, const Settings& scope) {
 ArgumentPlan evaluate_argument(const ArgumentSpec& argument, const Settings& scope) {
   auto plan = argument.outline;
   if (auto* scalar = std::get_if<ScalarPlan>(&plan.value)) {
-    scalar->value = evaluate_element(*argument.element, plan.type, scope);
+    if (!scalar->is_raw) scalar->value = evaluate_element(*argument.element, plan.type, scope);
+  } else if (auto* alias = std::get_if<AliasPlan>(&plan.value)) {
+    if (!argument.extent.empty()) alias->offset_bytes = argument.extent.front().index(scope);
   } else if (auto* local = std::get_if<LocalPlan>(&plan.value)) {
     local->count = checked_extent(argument, scope).total();
   } else if (auto* memory = std::get_if<MemoryPlan>(&plan.value)) {

@@ -14,7 +14,7 @@ namespace clgauge {
 struct ArgumentSpec {
   /// All that needs no expression.
   ArgumentPlan outline;
-  /// A buffer's or local memory's count, or an image's sizes.
+  /// A buffer's or local memory's count, or an image's sizes, or an alias's offset if it has one.
   std::vector<Formula> extent;
   bool is_image = false;
   /// A scalar's value, or a constant fill.

@@ -19,7 +19,7 @@ ElementType read_type(const Field& field) {
   for (int scalar = 0; scalar <= static_cast<int>(ScalarType::f64); ++scalar) {
     known.push_back(to_string(ElementType{static_cast<ScalarType>(scalar)}));
   }
-  known.emplace_back("sampler");
+  known.insert(known.end(), {"sampler", "bytes", "null"});
   field.fail(fmt::format("unknown type '{}'", expr::excerpt(name)),
              suggest(name, known) + " Vectors have 2, 3, 4, 8 or 16 lanes.");
 }
@@ -39,7 +39,7 @@ void forbid_buffer_keys(const Field& field, const std::string& holder) {
 
 SamplerPlan read_sampler(const Field& field) {
   forbid_buffer_keys(field, "a sampler");
-  forbid_keys(field, {"count", "local", "image"}, "a sampler", "Remove it.");
+  forbid_keys(field, {"count", "local", "image", "alias"}, "a sampler", "Remove it.");
   SamplerPlan sampler;
   const auto value = field.find("value");
   if (!value) return sampler;
@@ -56,10 +56,25 @@ SamplerPlan read_sampler(const Field& field) {
   return sampler;
 }
 
+ScalarPlan read_raw_value(const Field& field) {
+  field.allow_only({"name", "type", "value"});
+  const auto value = field.require("value", "the bytes in memory order, as in \"0000803f\"");
+  auto digits = value.text();
+  std::erase(digits, ' ');
+  if (digits.empty() || digits.size() % 2 != 0 ||
+      digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos) {
+    value.fail("these are not bytes", "Write two hexadecimal digits for each, as in \"0000803f\".");
+  }
+  ScalarPlan scalar{.value = {}, .is_raw = true};
+  for (std::size_t at = 0; at < digits.size(); at += 2)
+    scalar.value.push_back(static_cast<std::byte>(std::stoi(digits.substr(at, 2), nullptr, 16)));
+  return scalar;
+}
+
 /// The one key that says what kind of argument this is.
 Field kind_of(const Field& field) {
   std::optional<Field> kind;
-  for (const auto* key : {"value", "count", "local", "image"}) {
+  for (const auto* key : {"value", "count", "local", "image", "alias"}) {
     const auto found = field.find(key);
     if (found && kind) {
       found->fail_key(fmt::format("'{}' does not go with '{}'", key, kind->key()),
@@ -134,13 +149,25 @@ void require_pixel_type(const Field& field, ElementType type) {
 
 ArgumentSpec read_argument(const Field& field, const std::vector<std::string>& known,
                            const std::filesystem::path& folder, std::vector<DataFile>& data_files) {
-  field.allow_only(
-      {"name", "type", "value", "count", "local", "image", "access", "fill", "range", "expect", "reduce"});
+  field.allow_only({"name", "type", "value", "count", "local", "image", "alias", "offset", "access", "fill",
+                    "range", "expect", "reduce"});
   ArgumentSpec argument;
   auto& outline = argument.outline;
   outline.place = field.place();
   outline.name = field.require("name", "the argument's name in the kernel").text();
   const auto type = field.require("type", "an OpenCL type such as \"float\"");
+  if (!field.find("alias"))
+    forbid_keys(field, {"offset"}, "an argument without 'alias'",
+                "Remove it, or name the buffer that it is in.");
+  if (type.text() == "bytes") {
+    outline.value = read_raw_value(field);
+    return argument;
+  }
+  if (type.text() == "null") {
+    field.allow_only({"name", "type"});
+    outline.value = NullPlan{};
+    return argument;
+  }
   if (type.text() == "sampler") {
     outline.value = read_sampler(field);
     return argument;
@@ -150,6 +177,12 @@ ArgumentSpec read_argument(const Field& field, const std::vector<std::string>& k
   if (kind.key() == "value") {
     forbid_buffer_keys(field, "a scalar");
     argument.element = read_element(kind, outline.type, known);
+    return argument;
+  }
+  if (kind.key() == "alias") {
+    forbid_buffer_keys(field, "an alias");
+    if (const auto offset = field.find("offset")) argument.extent = {offset->formula(known)};
+    outline.value = AliasPlan{};
     return argument;
   }
   argument.is_image = kind.key() == "image";

@@ -65,8 +65,8 @@ class Fingerprinter {
 }  // namespace
 
 std::uint64_t Workload::fingerprint() const {
-  const std::set<std::string> relevant{"kernel", "options",   "global", "local", "pad",
-                                       "args",   "reference", "rtol",   "atol"};
+  const std::set<std::string> relevant{"kernel", "options", "global",    "local", "offset",
+                                       "pad",    "args",    "reference", "rtol",  "atol"};
   auto document = parse_document(spec_->text, spec_->file.string());
   std::erase_if(document.children, [&](const JsonNode& member) { return !relevant.contains(member.key); });
 

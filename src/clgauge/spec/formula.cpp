@@ -47,6 +47,12 @@ std::size_t Formula::count(const Settings& scope) const {
   reject(result, scope, "is not a count", "Give a whole number of at least 1, below 2**63.");
 }
 
+std::size_t Formula::index(const Settings& scope) const {
+  const auto result = evaluate(scope);
+  if (const auto whole = whole_number(result); whole && *whole >= 0) return static_cast<std::size_t>(*whole);
+  reject(result, scope, "is not an offset", "Give a whole number of at least 0.");
+}
+
 double Formula::amount(const Settings& scope) const {
   const auto result = evaluate(scope);
   if (result.is_number() && std::isfinite(result.real()) && result.real() >= 0) return result.real();

@@ -30,6 +30,8 @@ class Formula {
 
   /// A whole number of at least 1.
   std::size_t count(const Settings& scope) const;
+  /// A whole number of at least 0.
+  std::size_t index(const Settings& scope) const;
   /// A finite number of at least 0.
   double amount(const Settings& scope) const;
 

@@ -81,6 +81,15 @@ NpyHeader read_npy_header(std::istream& file, const std::string& place) {
   return header;
 }
 
+std::string npy_header(ScalarType scalar, const std::vector<std::size_t>& shape) {
+  // With the 10 bytes before it, the data starts at 192: a multiple of 64, with room for any four sizes.
+  constexpr unsigned char length = 182;
+  const auto dictionary = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({},)}}",
+                                      npy_code(scalar), fmt::join(shape, ", "));
+  return std::string{"\x93NUMPY\x01"} + '\0' + static_cast<char>(length) + '\0' +
+         fmt::format("{:<{}}\n", dictionary, length - 1);
+}
+
 std::string npy_code(ScalarType scalar) {
   return fmt::format("{}{}", is_floating(scalar) ? 'f' : is_signed(scalar) ? 'i' : 'u', size_of(scalar));
 }

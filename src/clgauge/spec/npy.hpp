@@ -21,6 +21,9 @@ struct NpyHeader {
 /// Reads versions 1 to 3 of the .npy format, and leaves `file` at the data. `place` starts its messages.
 NpyHeader read_npy_header(std::istream& file, const std::string& place);
 
+/// What comes before the data of a little-endian array in C order.
+std::string npy_header(ScalarType scalar, const std::vector<std::size_t>& shape);
+
 /// Without the byte order: "f4".
 std::string npy_code(ScalarType scalar);
 /// numpy's name for such a code: "float32".

@@ -28,6 +28,8 @@ struct GeometryPlan {
   /// Empty where the spec leaves it open.
   Extent local;
   bool pad = false;
+  /// Empty for none.
+  Extent offset{};
 };
 
 enum class Access { in, out, inout };
@@ -50,7 +52,17 @@ using Fill = std::variant<RandomFill, IotaFill, ConstantFill, FileFill>;
 
 struct ScalarPlan {
   Bytes value;
+  /// Given as bytes, as a struct must be. The argument's type then means nothing.
+  bool is_raw = false;
 };
+
+/// A pointer into another argument's buffer.
+struct AliasPlan {
+  std::size_t owner = 0;
+  std::size_t offset_bytes = 0;
+};
+
+struct NullPlan {};
 
 struct LocalPlan {
   std::size_t count = 0;
@@ -81,7 +93,7 @@ struct ArgumentPlan {
   /// For messages: "saxpy.json:9:5: args[1]".
   std::string place;
   ElementType type;
-  std::variant<ScalarPlan, LocalPlan, MemoryPlan, SamplerPlan> value;
+  std::variant<ScalarPlan, LocalPlan, MemoryPlan, SamplerPlan, AliasPlan, NullPlan> value;
 };
 
 }  // namespace clgauge

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "clgauge/core/error.hpp"
@@ -25,6 +26,15 @@ void check_format_version(const Field& root) {
   }
 }
 
+std::vector<Formula> read_like_global(const Field& field, const std::vector<std::string>& known,
+                                      const KernelSpec& kernel) {
+  auto sizes = field.extent(known);
+  if (sizes.size() == kernel.global.size()) return sizes;
+  field.fail(fmt::format("'{}' is {}-dimensional and 'global' is {}-dimensional", field.key(), sizes.size(),
+                         kernel.global.size()),
+             "Give them the same number of sizes.");
+}
+
 /// Changes `kernel` by the keys that the spec and its reference have in common.
 void read_kernel(const Field& field, const std::vector<std::string>& known,
                  const std::filesystem::path& folder, KernelSpec& kernel) {
@@ -40,16 +50,11 @@ void read_kernel(const Field& field, const std::vector<std::string>& known,
   if (const auto global = field.find("global")) {
     kernel.global = global->extent(known);
     kernel.local.clear();
+    kernel.offset.clear();
     kernel.pad = false;
   }
-  if (const auto local = field.find("local")) {
-    kernel.local = local->extent(known);
-    if (kernel.local.size() != kernel.global.size()) {
-      local->fail(fmt::format("'local' is {}-dimensional and 'global' is {}-dimensional", kernel.local.size(),
-                              kernel.global.size()),
-                  "Give them the same number of sizes.");
-    }
-  }
+  if (const auto local = field.find("local")) kernel.local = read_like_global(*local, known, kernel);
+  if (const auto offset = field.find("offset")) kernel.offset = read_like_global(*offset, known, kernel);
 }
 
 void read_kernels(const Field& root, const std::vector<std::string>& known, Spec& spec) {
@@ -58,8 +63,27 @@ void read_kernels(const Field& root, const std::vector<std::string>& known, Spec
   read_kernel(root, known, spec.file.parent_path(), spec.candidate);
   if (const auto pad = root.find("pad")) spec.candidate.pad = pad->boolean();
   if (const auto reference = root.find("reference")) {
-    reference->allow_only({"kernel", "source", "options", "global", "local"});
+    reference->allow_only({"kernel", "source", "options", "global", "local", "offset"});
     read_kernel(*reference, known, spec.file.parent_path(), spec.reference.emplace(spec.candidate));
+  }
+}
+
+/// An alias may come before its buffer.
+void resolve_aliases(const Field& list, std::vector<ArgumentSpec>& arguments) {
+  std::vector<std::string> buffers;
+  for (const auto& argument : arguments) {
+    if (std::holds_alternative<MemoryPlan>(argument.outline.value) && !argument.is_image)
+      buffers.push_back(argument.outline.name);
+  }
+  const auto fields = list.items();
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto alias = fields[i].find("alias");
+    if (!alias) continue;
+    if (buffers.empty()) alias->fail("there is no buffer to point into", "Give one argument a 'count'.");
+    const auto owner = std::ranges::find(arguments, buffers[alias->choice(buffers)],
+                                         [](const ArgumentSpec& one) { return one.outline.name; });
+    std::get<AliasPlan>(arguments[i].outline.value).owner =
+        static_cast<std::size_t>(owner - arguments.begin());
   }
 }
 
@@ -72,6 +96,7 @@ void read_arguments(const Field& list, std::vector<std::string> known, Spec& spe
       field.find("name")->fail("an earlier argument has the same name", "Rename one of them.");
     }
   }
+  resolve_aliases(list, spec.arguments);
 }
 
 std::optional<Formula> optional_formula(const Field& root, const std::string& key,
@@ -98,8 +123,8 @@ Spec parse_spec(const std::string& text, const std::filesystem::path& file,
   // A newer format may have keys that we do not know, so its version is the better message.
   check_format_version(root);
   root.allow_only({"source", "kernel", "options", "name", "sizes", "parameters", "constraints", "global",
-                   "local", "pad", "args", "reference", "rtol", "atol", "bytes", "flops", "format_version",
-                   "$schema"});
+                   "local", "offset", "pad", "args", "reference", "rtol", "atol", "bytes", "flops",
+                   "format_version", "$schema"});
   Spec spec;
   spec.file = file;
   spec.text = text;

@@ -18,6 +18,7 @@ struct KernelSpec {
   std::string options;
   std::vector<Formula> global;
   std::vector<Formula> local;
+  std::vector<Formula> offset;
   bool pad = false;
   /// Without the parameters.
   Compilation compilation;

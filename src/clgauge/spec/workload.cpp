@@ -82,7 +82,11 @@ KernelPlan Workload::kernel(const Configuration& configuration, Role role) const
 GeometryPlan Workload::geometry(const Configuration& configuration, Role role) const {
   const auto& chosen = kernel_in(*spec_, role);
   const auto scope = joined_settings(sizes_, configuration);
-  return {evaluate_extent(chosen.global, scope), evaluate_extent(chosen.local, scope), chosen.pad};
+  std::vector<std::size_t> offset;
+  offset.reserve(chosen.offset.size());
+  for (const auto& start : chosen.offset) offset.push_back(start.index(scope));
+  return {evaluate_extent(chosen.global, scope), evaluate_extent(chosen.local, scope), chosen.pad,
+          offset.empty() ? Extent() : Extent::from(offset)};
 }
 
 std::vector<ArgumentPlan> Workload::arguments(const Configuration& configuration, const Extent& global,
