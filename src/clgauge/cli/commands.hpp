@@ -12,6 +12,7 @@ int compare_command(int argc, char** argv);
 int devices_command(int argc, char** argv);
 int export_command(int argc, char** argv);
 int run_command(int argc, char** argv);
+int trace_command(int argc, char** argv);
 int tune_command(int argc, char** argv);
 
 struct Subcommand {
@@ -23,6 +24,8 @@ struct Subcommand {
 inline constexpr std::array subcommands{
     Subcommand{"run", "Benchmark the device, or your kernels (the default)", run_command},
     Subcommand{"tune", "Find a kernel's fastest work-group size and parameters", tune_command},
+    Subcommand{"trace", "Profile any OpenCL program, capture its kernels, or apply their tuning",
+               trace_command},
     Subcommand{"export", "Turn the result of tune into a C header or CSV", export_command},
     Subcommand{"compare", "Say which benchmarks became slower between saved runs", compare_command},
     Subcommand{"ab", "Run two specs or two benchmark programs in pairs, and compare them", ab_command},

@@ -1,0 +1,26 @@
+include(GNUInstallDirs)
+
+# A library that is loaded into other people's programs: it exports and links only what it must.
+function(clgauge_add_guest target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(exports ${PROJECT_SOURCE_DIR}/${folder}/exports.map)
+  add_library(${target} MODULE ${sources} ${ARGN})
+  clgauge_apply_settings(${target})
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  # nodelete: a loader may close the layer while its exit and fork handlers are still registered.
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${exports} LINKER:--as-needed LINKER:-z,nodelete)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  add_dependencies(clgauge_program ${target})
+  if(CLGAUGE_INSTALL)
+    install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
+  endif()
+endfunction()
+
+clgauge_add_guest(clgauge_layer src/clgauge/layer $<TARGET_OBJECTS:clgauge_core>)
+clgauge_add_guest(clgauge_preload src/clgauge/preload)
+
+clgauge_add_folder(clgauge_trace src/clgauge/trace)
+file(RELATIVE_PATH installed_guests ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
+target_compile_definitions(clgauge_trace PRIVATE CLGAUGE_INSTALLED_GUESTS="${installed_guests}")
+target_link_libraries(clgauge_program PRIVATE clgauge_trace ${CMAKE_DL_LIBS})

@@ -1,0 +1,58 @@
+#include "clgauge/trace/trace.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "clgauge/cli/commands.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/fixture/flags.hpp"
+#include "clgauge/worker/failure.hpp"
+
+namespace clgauge {
+
+int trace_command(int argc, char** argv) {
+  CLI::App app(
+      "Profiles an OpenCL program, captures its kernels as specs, or applies their tuning, with no "
+      "recompiling.\n"
+      "The program and its arguments come after --.",
+      "clgauge trace");
+  app.footer(R"(Examples:
+  clgauge trace --out timeline.json -- ./app --its-flag
+  clgauge trace --capture kernels/ -- ./app
+  clgauge tune kernels/*.json --out tuned.json
+  clgauge trace --apply tuned.json -- ./app)");
+  TraceOptions options;
+  const CLI::Validator has_text(
+      [](const std::string& word) { return word.empty() ? "the name is empty" : ""; }, "");
+  app.add_option("--out", options.out, "Write a timeline that Perfetto opens")
+      ->type_name("FILE")
+      ->check(has_text);
+  auto* const capture = app.add_option("--capture", options.capture, "Write a spec here for each hot launch")
+                            ->type_name("DIR")
+                            ->check(has_text);
+  app.add_option("--capture-limit", options.capture_limit, "On all captured data (default 1GiB)")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 50U).description(""))
+      ->type_name("SIZE")
+      ->needs(capture);
+  app.add_option("--kernel", options.kernels, "Capture only this kernel, hot or not. May be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->needs(capture);
+  app.add_option("--apply", options.apply, "Use the local sizes that tune found for captured specs")
+      ->type_name("TUNED.json")
+      ->check(has_text);
+  app.add_flag("--preload", options.preload, "Use LD_PRELOAD, even if the loader seems to support layers");
+  std::vector<std::string> strays;
+  app.add_option("strays", strays)->group("");
+
+  auto* const end = argv + argc;
+  auto* const dashes = std::find(argv, end, std::string_view("--"));
+  if (!parse_flags(app, static_cast<int>(dashes - argv), argv)) return exit_ok;
+  if (!strays.empty() || end - dashes < 2)
+    throw InputError("the program must come after --, as in: clgauge trace --out timeline.json -- ./app");
+  options.command.assign(dashes + 1, end);
+  return trace_program(options);
+}
+
+}  // namespace clgauge

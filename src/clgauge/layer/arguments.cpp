@@ -1,0 +1,127 @@
+#include "clgauge/layer/arguments.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/layer/parameters.hpp"
+
+namespace clgauge::layer {
+namespace {
+
+using Kind = ArgumentRecord::Kind;
+
+template <class Handle>
+Handle handle_in(const GivenArgument& given) {
+  void* handle = nullptr;
+  if (given.bytes.size() == sizeof handle) std::memcpy(&handle, given.bytes.data(), sizeof handle);
+  return static_cast<Handle>(handle);
+}
+
+void describe_sampler(cl_sampler sampler, ArgumentRecord& record) {
+  const auto fact = [&](cl_sampler_info name) {
+    return ask<cl_uint>(driver.clGetSamplerInfo, sampler, name);
+  };
+  record.kind = Kind::sampler;
+  record.normalized = fact(CL_SAMPLER_NORMALIZED_COORDS) != CL_FALSE;
+  record.linear = fact(CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR;
+  record.addressing = fact(CL_SAMPLER_ADDRESSING_MODE) - CL_ADDRESS_NONE;
+}
+
+void describe_image(cl_mem_object_type type, CapturedArgument& argument) {
+  using enum ScalarType;
+  const std::map<cl_mem_object_type, std::size_t> dimensions{
+      {CL_MEM_OBJECT_IMAGE1D, 1}, {CL_MEM_OBJECT_IMAGE2D, 2}, {CL_MEM_OBJECT_IMAGE3D, 3}};
+  const std::map<cl_channel_order, std::size_t> lanes{{CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}};
+  const std::map<cl_channel_type, ScalarType> scalars{
+      {CL_SIGNED_INT8, i8},   {CL_UNSIGNED_INT8, u8},   {CL_SIGNED_INT16, i16}, {CL_UNSIGNED_INT16, u16},
+      {CL_SIGNED_INT32, i32}, {CL_UNSIGNED_INT32, u32}, {CL_HALF_FLOAT, f16},   {CL_FLOAT, f32}};
+  const auto [order, channel] = ask<cl_image_format>(driver.clGetImageInfo, argument.memory, CL_IMAGE_FORMAT);
+  if (!dimensions.contains(type) || !lanes.contains(order) || !scalars.contains(channel))
+    throw Error("'" + argument.name + "' is a pipe, or an image of a kind or format that specs lack");
+  const auto side = [&](cl_image_info name) {
+    return ask<size_t>(driver.clGetImageInfo, argument.memory, name);
+  };
+  const std::array sides{side(CL_IMAGE_WIDTH), side(CL_IMAGE_HEIGHT), side(CL_IMAGE_DEPTH)};
+  auto& record = argument.record;
+  record.kind = Kind::image;
+  record.type = {scalars.at(channel), lanes.at(order)};
+  record.image = Extent::from({sides.data(), dimensions.at(type)});
+  record.bytes = record.image.total() * record.type.size();
+}
+
+void describe_memory(cl_mem memory, CapturedArgument& argument) {
+  argument.record.kind = memory == nullptr ? Kind::null : Kind::buffer;
+  argument.memory = memory;
+  if (memory == nullptr) return;
+  const auto type = ask<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
+  if (type != CL_MEM_OBJECT_BUFFER) return describe_image(type, argument);
+  argument.record.bytes = ask<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_SIZE);
+  if (auto* const parent = ask<cl_mem>(driver.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+    argument.memory = parent;
+    argument.origin = ask<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
+  }
+}
+
+CapturedArgument describe_argument(const Parameter& parameter, const GivenArgument& given) {
+  if (given.is_svm) throw Error("'" + parameter.name + "' is an SVM pointer");
+  if (parameter.type == "queue_t") throw Error("'" + parameter.name + "' is a device queue");
+  CapturedArgument argument{.record = {.bytes = given.size}, .name = parameter.name};
+  if (const auto type = parse_element_type(parameter.type)) {
+    argument.record.has_type = true;
+    argument.record.type = *type;
+  }
+  const bool is_image = parameter.type.starts_with("image") && parameter.type.ends_with("d_t");
+  if (parameter.type == "sampler_t") {
+    describe_sampler(handle_in<cl_sampler>(given), argument.record);
+  } else if (parameter.space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
+    argument.record.kind = Kind::local_memory;
+  } else if (parameter.space != CL_KERNEL_ARG_ADDRESS_PRIVATE || is_image) {
+    describe_memory(handle_in<cl_mem>(given), argument);
+  } else {
+    argument.value = given.bytes;
+  }
+  return argument;
+}
+
+void join_overlapping(std::vector<CapturedArgument>& arguments) {
+  std::vector<CapturedArgument*> by_place;
+  for (auto& argument : arguments) {
+    if (argument.memory != nullptr) by_place.push_back(&argument);
+  }
+  std::ranges::stable_sort(by_place, {}, [](const auto* one) {
+    return std::pair(reinterpret_cast<std::uintptr_t>(one->memory), one->origin);
+  });
+  CapturedArgument* owner = nullptr;
+  for (auto* const next : by_place) {
+    if (owner == nullptr || owner->memory != next->memory ||
+        next->origin >= owner->origin + owner->record.bytes) {
+      owner = next;
+    } else if (next->record.kind == Kind::buffer) {
+      next->record.kind = Kind::alias;
+      next->record.owner = static_cast<std::size_t>(owner - arguments.data());
+      next->record.offset = next->origin - owner->origin;
+      owner->record.bytes = std::max(owner->record.bytes, next->record.offset + next->record.bytes);
+    } else {
+      throw Error("'" + owner->name + "' and '" + next->name + "' are one image");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<CapturedArgument> describe_arguments(const KernelObject& kernel, cl_device_id device) {
+  if (!kernel.program->obstacle.empty()) throw Error(kernel.program->obstacle);
+  if (kernel.reaches_svm) throw Error("it follows SVM pointers");
+  const auto parameters = read_parameters(kernel, device);
+  std::vector<CapturedArgument> arguments;
+  for (const auto& parameter : *parameters) {
+    const auto given = kernel.arguments.find(static_cast<cl_uint>(arguments.size()));
+    if (given == kernel.arguments.end()) throw Error("'" + parameter.name + "' was set through an extension");
+    arguments.push_back(describe_argument(parameter, given->second));
+  }
+  join_overlapping(arguments);
+  return arguments;
+}
+
+}  // namespace clgauge::layer

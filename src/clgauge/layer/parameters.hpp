@@ -1,0 +1,19 @@
+#pragma once
+
+#include "clgauge/layer/kernels.hpp"
+
+namespace clgauge::layer {
+
+struct Parameter {
+  std::string name;
+  /// Without a pointer's star.
+  std::string type;
+  cl_kernel_arg_address_qualifier space;
+};
+
+/// Builds a copy of the program to learn them, since adding -cl-kernel-arg-info to the program's own build
+/// would change what it reads back and caches. Throws Error.
+std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject& kernel,
+                                                              cl_device_id device);
+
+}  // namespace clgauge::layer

@@ -1,0 +1,100 @@
+#include "clgauge/layer/process.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <thread>
+
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/layer/ring.hpp"
+
+namespace clgauge::layer {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_orders_bytes = 64U << 20U;
+constexpr std::size_t max_record_text = 64U << 10U;
+
+Orders read_orders() {
+  Orders given;
+  const char* const spool = std::getenv(spool_variable);
+  if (spool == nullptr) return given;
+  given.spool = spool;
+  given.applies = std::filesystem::exists(given.spool / plan_file);
+  const auto plan = given.applies ? read_file(given.spool / plan_file, max_orders_bytes) : "";
+  for (std::size_t at = 0; at + sizeof(TunedSize) <= plan.size(); at += sizeof(TunedSize)) {
+    TunedSize size;
+    std::memcpy(&size, &plan[at], sizeof size);
+    given.tuned_sizes.emplace(std::pair(size.launch, size.device), size.local);
+  }
+  given.capture_budget = map_shared<std::atomic<std::int64_t>>(given.spool / budget_file);
+  if (given.captures())
+    given.wanted_kernels = split(read_file(given.spool / wanted_file, max_orders_bytes), "\n");
+  return given;
+}
+
+class Outbox {
+ public:
+  void send(const Record& record, std::string_view text) {
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(has_opened_, true)) open();
+    write(record, text.substr(0, max_record_text));
+  }
+
+  void announce_exit() {
+    if (ring_ != nullptr) ring_->process_is_exiting = true;
+  }
+
+ private:
+  void open() {
+    auto path = (orders().spool / ring_folder / (std::to_string(::getpid()) + "-XXXXXX")).string();
+    const Descriptor file(::mkostemp(path.data(), O_CLOEXEC));
+    // In a sparse file, a full disk would kill the program with SIGBUS.
+    if (file && ::posix_fallocate(file.number(), 0, sizeof(Ring)) == 0) ring_ = map_shared<Ring>(path);
+    write(ProcessRecord{}, program_invocation_short_name);
+  }
+
+  void write(const Record& record, std::string_view text) {
+    const Ring::Frame frame{static_cast<std::uint32_t>(record.index()),
+                            static_cast<std::uint32_t>(text.size())};
+    std::visit(
+        [&](const auto& body) {
+          if (ring_ == nullptr || !wait_for_room(sizeof frame + sizeof body + text.size())) return;
+          auto position = ring_->written.load(std::memory_order_relaxed);
+          ring_->put(position, &frame, sizeof frame);
+          ring_->put(position, &body, sizeof body);
+          ring_->put(position, text.data(), text.size());
+          ring_->written.store(position, std::memory_order_release);
+        },
+        record);
+  }
+
+  /// The command empties the ring many times a second, so one that stays full has lost its reader.
+  bool wait_for_room(std::size_t size) {
+    for (auto waited = 0ms; !ring_->abandoned; waited += 1ms) {
+      if (ring_->written + size <= ring_->read + Ring::capacity) return true;
+      std::this_thread::sleep_for(1ms);
+      if (waited > 5s) ring_->abandoned = true;
+    }
+    return false;
+  }
+
+  std::mutex mutex_;
+  bool has_opened_ = false;
+  Ring* ring_ = nullptr;
+};
+
+}  // namespace
+
+const Orders& orders() {
+  static const auto* const given = new Orders(read_orders());
+  return *given;
+}
+
+void send(const Record& record, std::string_view text) { per_process<Outbox>().send(record, text); }
+void announce_exit() { per_process<Outbox>().announce_exit(); }
+
+}  // namespace clgauge::layer

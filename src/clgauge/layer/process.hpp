@@ -1,0 +1,70 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "clgauge/layer/records.hpp"
+
+namespace clgauge::layer {
+
+/// What the command asks of the layer.
+struct Orders {
+  bool captures() const { return capture_budget != nullptr; }
+  /// Whether sources are read with their headers and kept.
+  bool needs_sources() const { return captures() || applies; }
+
+  std::filesystem::path spool;
+  bool applies = false;
+  /// By launch and device name.
+  std::map<std::pair<Key, Key>, Extent> tuned_sizes;
+  /// Shared by all processes.
+  std::atomic<std::int64_t>* capture_budget = nullptr;
+  /// Empty for all.
+  std::vector<std::string> wanted_kernels;
+};
+
+const Orders& orders();
+
+void send(const Record& record, std::string_view text = {});
+void announce_exit();
+
+/// The process's one T. It is never destroyed, since programs call OpenCL from their own destructors. A
+/// forked child starts with a new one: its parent's holds locks and events that are not the child's.
+template <class T>
+T& per_process() {
+  static T* instance = [] {
+    ::pthread_atfork(nullptr, nullptr, [] { instance = new T; });
+    return new T;
+  }();
+  return *instance;
+}
+
+/// What is known of each handle. A new object at an old address replaces the entry, so releases need no hook.
+template <class Handle, class Facts>
+class Registry {
+ public:
+  std::shared_ptr<Facts> find(Handle handle) {
+    const std::lock_guard lock(mutex_);
+    const auto found = entries_.find(handle);
+    return found == entries_.end() ? nullptr : found->second;
+  }
+
+  std::shared_ptr<Facts> put(Handle handle, std::shared_ptr<Facts> facts) {
+    const std::lock_guard lock(mutex_);
+    return entries_[handle] = std::move(facts);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<Handle, std::shared_ptr<Facts>> entries_;
+};
+
+}  // namespace clgauge::layer

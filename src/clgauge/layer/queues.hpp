@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "clgauge/layer/driver.hpp"
+#include "clgauge/layer/process.hpp"
+
+namespace clgauge::layer {
+
+struct Queue {
+  struct Pending {
+    cl_event event;
+    TimingRecord timing;
+  };
+
+  cl_command_queue handle = nullptr;
+  std::uint64_t number = 0;
+  cl_device_id device = nullptr;
+  /// Two devices of one model share the second.
+  Key device_key = 0;
+  Key device_name_key = 0;
+  bool is_profiled = false;
+  bool is_out_of_order = false;
+  /// Where the layer added profiling: the property list that the program gave, which may be empty.
+  std::optional<std::vector<cl_queue_properties>> own_properties;
+
+  // Under the lock in events.cpp.
+  std::deque<Pending> pending;
+  bool is_being_collected = false;
+};
+
+/// Null for a handle that the driver does not know.
+std::shared_ptr<Queue> find_queue(cl_command_queue handle);
+
+}  // namespace clgauge::layer

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+#include <variant>
+
+#include "clgauge/core/element_type.hpp"
+#include "clgauge/core/extent.hpp"
+
+// What the layer, inside the traced program, and the command tell each other. Both come from one build, so
+// these structs travel as their bytes. A record may be followed by a text.
+
+namespace clgauge::layer {
+
+/// Names the folder through which they talk. It holds a ring for each process, and the files below.
+inline constexpr const char* spool_variable = "CLGAUGE_TRACE";
+inline constexpr const char* layer_link = "layer.so";
+inline constexpr const char* ring_folder = "rings";
+/// With --apply: an array of TunedSize.
+inline constexpr const char* plan_file = "plan";
+/// With --capture: the bytes that may still be saved, the kernels asked for, and a folder for each snapshot.
+inline constexpr const char* budget_file = "budget";
+inline constexpr const char* wanted_file = "wanted";
+inline constexpr const char* snapshot_folder = "snapshots";
+
+/// FNV-1a, since keys are kept in files.
+using Key = std::uint64_t;
+constexpr Key key_of(std::string_view bytes, Key key = 0xCBF29CE484222325) {
+  for (const char byte : bytes) key = (key ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return (key ^ bytes.size()) * 0x100000001B3;
+}
+template <class Plain>
+Key key_with(Key key, const Plain& value) {
+  return key_of({reinterpret_cast<const char*>(&value), sizeof value}, key);
+}
+
+/// In nanoseconds, on a clock that all processes share.
+inline std::int64_t host_time() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// The offset is empty where it is zero, and the local size where the driver chooses.
+struct Shape {
+  Extent global{};
+  Extent offset{};
+  Extent local{};
+};
+
+struct TunedSize {
+  Key launch = 0;
+  /// Of the device's name.
+  Key device = 0;
+  Extent local{};
+};
+
+/// Text: its name.
+struct ProcessRecord {};
+
+/// Text: its name.
+struct DeviceRecord {
+  Key device = 0;
+  bool shares_host_memory = false;
+};
+
+/// Text: the options.
+struct BuildRecord {
+  Key program = 0;
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  bool from_source = false;
+  bool failed = false;
+};
+
+enum class HostMemory { none, pageable, pinned };
+
+/// A site is a kernel at one shape, or a kind of transfer, on one device. Text: its name.
+struct SiteRecord {
+  Key site = 0;
+  Key device = 0;
+  bool is_kernel = false;
+  HostMemory host_memory = HostMemory::none;
+  Key program = 0;
+  /// Of the source, the options, the kernel and the shape: the same in every run, on every device.
+  Key launch = 0;
+  /// As the program gave it. Empty for the site that gathers a kernel's shapes past the limit.
+  Shape shape{};
+  bool is_tuned = false;
+  Extent tuned_local{};
+};
+
+/// Sent at once, so that counts are exact whatever becomes of the command.
+struct EnqueueRecord {
+  Key site = 0;
+};
+
+struct TimingRecord {
+  Key site = 0;
+  std::uint64_t queue = 0;
+  std::uint64_t bytes = 0;
+  std::int64_t host_enqueued = 0;
+  /// On the device's clock.
+  std::uint64_t queued = 0;
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+};
+
+/// Text: the reason, or for `captured` the build options.
+struct NoteRecord {
+  enum class Topic { keeps_local_size, refused, not_captured, captured };
+
+  Key launch = 0;
+  Topic topic = Topic::captured;
+};
+
+/// One for each argument, in order, before the note `captured`. Text: the name, a NUL, and a value's bytes.
+struct ArgumentRecord {
+  enum class Kind { value, local_memory, buffer, alias, null, image, sampler };
+
+  Key launch = 0;
+  Kind kind = Kind::value;
+  /// False for a struct or a typedef, which is then taken as bytes.
+  bool has_type = false;
+  ElementType type{ScalarType::u8};
+  std::uint64_t bytes = 0;
+  /// An alias starts `offset` bytes into the argument `owner`.
+  std::size_t owner = 0;
+  std::uint64_t offset = 0;
+  Extent image{};
+  bool normalized = false;
+  bool linear = false;
+  /// Counted from CL_ADDRESS_NONE.
+  unsigned addressing = 0;
+};
+
+using Record = std::variant<EnqueueRecord, TimingRecord, ProcessRecord, DeviceRecord, BuildRecord, SiteRecord,
+                            NoteRecord, ArgumentRecord>;
+
+}  // namespace clgauge::layer

@@ -1,0 +1,131 @@
+#include "clgauge/layer/snapshot.hpp"
+
+#include <fcntl.h>
+
+#include "clgauge/core/descriptor.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/units.hpp"
+#include "clgauge/layer/waiting.hpp"
+
+namespace clgauge::layer {
+namespace {
+
+constexpr std::size_t piece_bytes = 16U << 20U;
+
+bool has_content(const CapturedArgument& argument) {
+  return argument.record.kind == ArgumentRecord::Kind::buffer ||
+         argument.record.kind == ArgumentRecord::Kind::image;
+}
+
+void require_success(cl_int code) {
+  if (code != CL_SUCCESS) throw Error("reading its memory failed with error " + std::to_string(code));
+}
+
+/// Through a buffer of our own, since the program's may forbid the host to read it.
+void copy_to_file(cl_command_queue queue, const CapturedArgument& argument, const Descriptor& file) {
+  const auto& [record, name, value, memory, origin] = argument;
+  const bool is_image = !record.image.empty();
+  std::string piece(is_image ? record.bytes : std::min(record.bytes, piece_bytes), '\0');
+  cl_int code = CL_SUCCESS;
+  const std::unique_ptr<_cl_mem, cl_int (*)(cl_mem)> staging(
+      driver.clCreateBuffer(ask<cl_context>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
+                            CL_MEM_READ_WRITE, piece.size(), nullptr, &code),
+      driver.clReleaseMemObject);
+  require_success(code);
+  for (std::size_t done = 0; done < record.bytes; done += piece.size()) {
+    const auto size = std::min(piece.size(), record.bytes - done);
+    const std::array<size_t, 3> corner{};
+    const std::array region{record.image[0], record.image[1], record.image[2]};
+    require_success(is_image ? driver.clEnqueueCopyImageToBuffer(queue, memory, staging.get(), corner.data(),
+                                                                 region.data(), 0, 0, nullptr, nullptr)
+                             : driver.clEnqueueCopyBuffer(queue, memory, staging.get(), origin + done, 0,
+                                                          size, 0, nullptr, nullptr));
+    require_success(driver.clFinish(queue));
+    require_success(driver.clEnqueueReadBuffer(queue, staging.get(), CL_TRUE, 0, size, piece.data(), 0,
+                                               nullptr, nullptr));
+    if (!file.write_all({piece.data(), size}))
+      throw Error("its data cannot be saved: " + last_system_error());
+  }
+}
+
+}  // namespace
+
+Snapshot::Snapshot(Key launch, const KernelObject& kernel, const Queue& queue)
+    : launch_(launch),
+      kernel_(kernel),
+      queue_(queue),
+      folder_(orders().spool / snapshot_folder / std::to_string(launch)) {}
+
+void Snapshot::save_before(std::span<const cl_event> wait_list) try {
+  if (!may_wait()) {
+    is_worth_another_try_ = true;
+    throw Error(
+        "it was only launched from a callback or while a user event was open, where waiting could hang");
+  }
+  // Another process may have been first.
+  owns_folder_ = std::filesystem::create_directory(folder_);
+  if (!owns_folder_) return;
+  arguments_ = describe_arguments(kernel_, queue_.device);
+  reserve_room();
+  if (!wait_list.empty())
+    require_success(driver.clWaitForEvents(static_cast<cl_uint>(wait_list.size()), wait_list.data()));
+  save_memory(".before");
+} catch (const std::exception& error) {
+  give_up(error.what());
+}
+
+void Snapshot::save_after(bool was_launched) try {
+  if (!was_launched) {
+    is_worth_another_try_ = true;
+    discard();
+  }
+  if (!owns_folder_) return;
+  save_memory(".after");
+  write_file(folder_ / "source.cl", kernel_.program->compilation.text);
+  for (auto& argument : arguments_) {
+    argument.record.launch = launch_;
+    send(argument.record, argument.name + '\0' + argument.value);
+  }
+  send(NoteRecord{launch_, NoteRecord::Topic::captured}, kernel_.program->compilation.options);
+} catch (const std::exception& error) {
+  give_up(error.what());
+}
+
+void Snapshot::reserve_room() {
+  std::int64_t needed = 0;
+  for (const auto& argument : arguments_)
+    needed += has_content(argument) ? 2 * static_cast<std::int64_t>(argument.record.bytes) : 0;
+  auto left = orders().capture_budget->load();
+  do {
+    if (needed > left) {
+      throw Error("its buffers take " + format_bytes(needed) + " before and after, and " +
+                  format_bytes(left) + " was left. Raise --capture-limit, or name it with --kernel");
+    }
+  } while (!orders().capture_budget->compare_exchange_weak(left, left - needed));
+  reserved_ = needed;
+}
+
+void Snapshot::save_memory(const char* moment) const {
+  require_success(driver.clFinish(queue_.handle));
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    if (!has_content(arguments_[i])) continue;
+    const auto path = folder_ / (std::to_string(i) + moment);
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+    if (!file) throw Error("its data cannot be saved: " + last_system_error());
+    copy_to_file(queue_.handle, arguments_[i], file);
+  }
+}
+
+void Snapshot::discard() {
+  std::error_code ignored;
+  if (std::exchange(owns_folder_, false)) std::filesystem::remove_all(folder_, ignored);
+  *orders().capture_budget += std::exchange(reserved_, 0);
+}
+
+void Snapshot::give_up(const std::string& reason) {
+  discard();
+  send(NoteRecord{launch_, NoteRecord::Topic::not_captured}, reason);
+}
+
+}  // namespace clgauge::layer

@@ -1,0 +1,102 @@
+#include "clgauge/trace/capture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/trace/captured_spec.hpp"
+
+namespace clgauge {
+namespace {
+
+/// Of the time of all kernels.
+constexpr double least_hot_share = 0.01;
+constexpr const char* capture_remedy = "Give --capture a folder that can be written.";
+
+std::filesystem::path made_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error)
+    throw InputError(
+        fmt::format("{}: cannot be made: {}. {}", folder.string(), error.message(), capture_remedy));
+  return folder;
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-./").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return word + '\'';
+}
+
+}  // namespace
+
+Capture::Capture(const TraceOptions& options, const Spool& spool)
+    : folder_(made_folder(options.capture)), wanted_(options.kernels), snapshots_(folder_, capture_remedy) {
+  std::filesystem::create_directory_symlink(snapshots_.path(), spool.folder() / layer::snapshot_folder);
+  write_file(spool.folder() / layer::wanted_file, fmt::format("{}", fmt::join(wanted_, "\n")));
+  const auto budget = static_cast<std::int64_t>(options.capture_limit);
+  write_file(spool.folder() / layer::budget_file, {reinterpret_cast<const char*>(&budget), sizeof budget});
+}
+
+TraceSummary::Captured Capture::write_spec(layer::Key key, const Recording::KernelLaunch& launch,
+                                           bool is_hot) const {
+  using enum layer::NoteRecord::Topic;
+  TraceSummary::Captured outcome{launch.kernel, launch.shape};
+  const auto& [global, offset, local] = launch.shape;
+  const auto why_stays = launch.note(keeps_local_size);
+  const auto is_ragged = [&](std::size_t d) { return launch.shape.global[d] % launch.shape.local[d] != 0; };
+  if (global.empty()) {
+    outcome.reason = "it ran in more shapes than are told apart";
+  } else if (!launch.note(captured) && launch.note(not_captured)) {
+    outcome.reason = *launch.note(not_captured);
+  } else if (!is_hot) {
+    outcome.reason = "a launch with under 1% of the kernels' time. To capture it, name it with --kernel";
+  } else if (!launch.note(captured)) {
+    outcome.reason = "it was one of many shapes and seldom came back, or the program ended in it";
+  } else if (why_stays && !local.empty() && (is_ragged(0) || is_ragged(1) || is_ragged(2))) {
+    outcome.reason = "its local size matters, and does not divide its global size as a spec's must";
+  } else {
+    try {
+      outcome.spec = write_captured_spec(key, launch, snapshots_.path() / std::to_string(key), folder_);
+      outcome.reason = why_stays.value_or("");
+    } catch (const std::exception& error) {
+      outcome.reason = error.what();
+    }
+  }
+  return outcome;
+}
+
+void Capture::write_specs(const Recording& recording, TraceSummary& summary) const {
+  const auto launches = recording.launches();
+  double all = 0;
+  std::vector<std::string> names;
+  for (const auto& [key, launch] : launches) {
+    all += static_cast<double>(launch.time);
+    if (std::ranges::count(names, launch.kernel) == 0) names.push_back(launch.kernel);
+  }
+  for (const auto& name : wanted_) {
+    if (!names.empty() && std::ranges::count(names, name) == 0)
+      summary.warnings.push_back(
+          fmt::format("--kernel: '{}' was never launched. {}", name, suggest(name, names)));
+  }
+  auto& outcomes = summary.captures.emplace();
+  for (const auto& [key, launch] : launches) {
+    if (!wanted_.empty() && std::ranges::count(wanted_, launch.kernel) == 0) continue;
+    const bool is_hot = !wanted_.empty() || static_cast<double>(launch.time) >= least_hot_share * all;
+    outcomes.push_back(write_spec(key, launch, is_hot));
+    if (outcomes.back().spec.empty() || !summary.tune_command.empty()) continue;
+    summary.tune_command =
+        fmt::format("clgauge tune {}*.json --out tuned.json --device {}", shell_word(folder_ / ""),
+                    shell_word(recording.devices.at(launch.device).name));
+  }
+}
+
+}  // namespace clgauge

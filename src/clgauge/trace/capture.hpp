@@ -1,0 +1,27 @@
+#pragma once
+
+#include "clgauge/trace/spool.hpp"
+#include "clgauge/trace/summary.hpp"
+#include "clgauge/trace/trace.hpp"
+
+namespace clgauge {
+
+/// The command's side of --capture. Only the end shows which launches were hot, so the layer takes a snapshot
+/// of each, and those of the hot ones become specs.
+class Capture {
+ public:
+  /// Makes the folder, and gives the layer its orders. Throws InputError.
+  Capture(const TraceOptions& options, const Spool& spool);
+
+  void write_specs(const Recording& recording, TraceSummary& summary) const;
+
+ private:
+  TraceSummary::Captured write_spec(layer::Key key, const Recording::KernelLaunch& launch, bool is_hot) const;
+
+  std::filesystem::path folder_;
+  std::vector<std::string> wanted_;
+  /// In the user's folder, which is more likely than /tmp to have room.
+  TemporaryFolder snapshots_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,100 @@
+#include "clgauge/trace/injection.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "clgauge/core/descriptor.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/worker/process.hpp"
+
+namespace clgauge {
+namespace fs = std::filesystem;
+namespace {
+
+/// Beside the program in a build folder, and under lib/ once installed.
+fs::path find_guest_library(const std::string& name) {
+  const auto home = fs::read_symlink("/proc/self/exe").parent_path();
+  const auto installed = (home / CLGAUGE_INSTALLED_GUESTS / name).lexically_normal();
+  for (const auto& path : {home / name, installed}) {
+    if (fs::exists(path)) return path;
+  }
+  throw InputError(
+      fmt::format("{}: is missing. Install clgauge with cmake --install, or put that file in {}.",
+                  installed.string(), home.string()));
+}
+
+std::string linked_libraries(const fs::path& executable) {
+  std::array<int, 2> ends{};
+  if (!fs::exists("/usr/bin/ldd") || ::pipe2(ends.data(), O_CLOEXEC) != 0) return {};
+  const Descriptor reading(ends[0]);
+  Descriptor writing(ends[1]);
+  const Process ldd({.executable = "/usr/bin/ldd",
+                     .arguments = {"ldd", fs::absolute(executable)},
+                     .descriptors = {{writing.number(), STDOUT_FILENO}},
+                     .silent = true});
+  writing = Descriptor();
+  std::string listing;
+  while (reading.read_some(listing) > 0) continue;
+  return listing;
+}
+
+/// The one that it links. A script, or a program that links none, probably gets the same as ours.
+fs::path loader_of(const fs::path& executable) {
+  for (const auto& line : split(linked_libraries(executable), "\n")) {
+    const auto path = line.find('/');
+    if (line.find("libOpenCL") != std::string::npos && path != std::string::npos)
+      return line.substr(path, line.rfind(" (0x") - path);
+  }
+  Dl_info ours{};
+  return ::dladdr(::dlsym(RTLD_NEXT, "clGetPlatformIDs"), &ours) != 0 ? ours.dli_fname : "";
+}
+
+/// Asking it would mean loading every driver. One that reads the variable has to hold its name.
+bool supports_layers(const fs::path& loader) {
+  try {
+    return read_file(loader, 64U << 20U).find("OPENCL_LAYERS") != std::string::npos;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Injection::Injection(const fs::path& executable, const Spool& spool, bool must_preload) {
+  // These lists have no way to quote their separators.
+  const auto listable = [&](const fs::path& library, const char* separators) {
+    if (library.string().find_first_of(separators) == std::string::npos) return library;
+    fs::create_symlink(library, spool.folder() / library.filename());
+    return spool.folder() / library.filename();
+  };
+  const auto library = find_guest_library("libclgauge_layer.so");
+  fs::create_symlink(library, spool.folder() / layer::layer_link);
+  environment_[layer::spool_variable] = spool.folder();
+  append("OPENCL_LAYERS", listable(library, ":"));
+  if (!must_preload && supports_layers(loader_of(executable))) return;
+  append("LD_PRELOAD", listable(find_guest_library("libclgauge_preload.so"), ": "));
+  // A program built with AddressSanitizer would refuse to start behind a preloaded library.
+  append("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+void Injection::append(const std::string& variable, const std::string& entry) {
+  const char* const present = std::getenv(variable.c_str());
+  environment_[variable] = present != nullptr && *present != '\0' ? present + (':' + entry) : entry;
+}
+
+std::string Injection::why_nothing_was_seen() const {
+  return std::string("no OpenCL call was seen. If the program made any, ") +
+         (preloads() ? "it went around the preloaded library, as dlopen does. Give it a loader with layers: "
+                       "install ocl-icd 2.3 or later, and put the folder of its libOpenCL.so.1 first in "
+                       "LD_LIBRARY_PATH."
+                     : "it cleared its environment, or has a loader that ignores OPENCL_LAYERS. For the "
+                       "second, add --preload.");
+}
+
+}  // namespace clgauge

@@ -1,0 +1,102 @@
+#include "clgauge/trace/recording.hpp"
+
+#include <algorithm>
+
+namespace clgauge {
+
+std::optional<std::string> Recording::KernelLaunch::note(layer::NoteRecord::Topic topic) const {
+  const auto found = notes.find(topic);
+  return found == notes.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Recording::add(std::size_t process, const layer::Record& record, const std::string& text) {
+  std::visit([&](const auto& body) { take(process, body, text); }, record);
+}
+
+void Recording::take(std::size_t /*process*/, const layer::EnqueueRecord& record,
+                     const std::string& /*text*/) {
+  auto& site = sites_.at(record.site);
+  auto& operation = *site.operation;
+  ++site.calls;
+  auto& global = operation.global;
+  global = operation.calls++ == 0 || global == site.record.shape.global ? site.record.shape.global : Extent();
+}
+
+void Recording::take(std::size_t process, const layer::TimingRecord& record, const std::string& /*text*/) {
+  if (record.start == 0 || record.end < record.start) return;
+  auto& site = sites_.at(record.site);
+  const auto duration = record.end - record.start;
+  site.time += duration;
+  site.operation->durations.add(duration);
+  site.operation->timed_bytes += record.bytes;
+
+  // The host's time was taken before the driver's stamp, so each command gives a lower bound on the offset.
+  const auto stamp = record.queued != 0 ? std::min(record.queued, record.start) : record.start;
+  const auto bound = static_cast<std::int64_t>(record.host_enqueued - stamp);
+  auto& offset = processes[process].clock_offsets.try_emplace(site.record.device, bound).first->second;
+  offset = std::max(offset, bound);
+  const auto began = static_cast<std::int64_t>(record.start + offset);
+  const auto ended = static_cast<std::int64_t>(record.end + offset);
+  devices.at(site.record.device).time.add(began, ended);
+  keep({&site, process, record.queue, began, ended, record.bytes});
+}
+
+void Recording::take(std::size_t process, const layer::ProcessRecord& /*record*/, const std::string& text) {
+  processes[process].name = text;
+}
+
+void Recording::take(std::size_t /*process*/, const layer::DeviceRecord& record, const std::string& text) {
+  devices.try_emplace(record.device, Device{text, record.shares_host_memory});
+}
+
+void Recording::take(std::size_t process, const layer::BuildRecord& record, const std::string& text) {
+  auto& same = builds.try_emplace(record.program, Builds{text, record.from_source}).first->second;
+  same.failures += record.failed ? 1 : 0;
+  same.durations.add(record.end - record.start);
+  keep({nullptr, process, 0, record.start, record.end, 0});
+}
+
+void Recording::take(std::size_t /*process*/, const layer::SiteRecord& record, const std::string& text) {
+  Row row{record.device, record.is_kernel, text, record.program, {}, record.is_tuned, record.host_memory};
+  if (!record.shape.global.empty()) row.local = record.is_tuned ? record.tuned_local : record.shape.local;
+  auto& [kept_row, operation] = *operations.try_emplace(std::move(row)).first;
+  sites_.try_emplace(record.site, Site{record, &kept_row, &operation});
+}
+
+void Recording::take(std::size_t /*process*/, const layer::NoteRecord& record, const std::string& text) {
+  launches_[record.launch].notes[record.topic] = text;
+}
+
+void Recording::take(std::size_t /*process*/, const layer::ArgumentRecord& record, const std::string& text) {
+  const auto end = text.find('\0');
+  launches_[record.launch].arguments.push_back({record, text.substr(0, end), text.substr(end + 1)});
+}
+
+void Recording::keep(const Span& span) {
+  if (!keeps_spans_) return;
+  if (spans.size() < max_spans) return spans.push_back(span);
+  ++dropped_spans;
+}
+
+std::vector<std::pair<layer::Key, Recording::KernelLaunch>> Recording::launches() const {
+  auto by_key = launches_;
+  for (const auto& [key, site] : sites_) {
+    if (!site.record.is_kernel || site.calls == 0) continue;
+    auto& launch = by_key[site.record.launch];
+    launch.kernel = site.row->name;
+    launch.program = site.record.program;
+    launch.device = site.record.device;
+    launch.shape = site.record.shape;
+    launch.calls += site.calls;
+    launch.time += site.time;
+    if (!site.record.is_tuned) continue;
+    launch.tuned_calls += site.calls;
+    launch.tuned_local = site.record.tuned_local;
+  }
+  std::erase_if(by_key, [](const auto& entry) { return entry.second.calls == 0; });
+  std::vector<std::pair<Key, KernelLaunch>> sorted(by_key.begin(), by_key.end());
+  std::ranges::sort(sorted, std::greater(), [](const auto& entry) { return entry.second.time; });
+  return sorted;
+}
+
+}  // namespace clgauge

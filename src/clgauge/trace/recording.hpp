@@ -1,0 +1,133 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "clgauge/layer/records.hpp"
+#include "clgauge/trace/tallies.hpp"
+
+namespace clgauge {
+
+/// All that the layer has reported. It grows with the kernels and builds, not with the commands.
+class Recording {
+ public:
+  using Key = layer::Key;
+  static constexpr std::size_t max_spans = 250'000;
+
+  struct Writer {
+    int id = 0;
+    std::string name{};
+    /// For each device, what turns its stamps into host time.
+    std::map<Key, std::int64_t> clock_offsets{};
+  };
+
+  struct Device {
+    std::string name;
+    bool shares_host_memory = false;
+    BusyTally time{};
+  };
+
+  /// A kernel at one local size, or a kind of transfer.
+  struct Row {
+    Key device = 0;
+    bool is_kernel = false;
+    std::string name;
+    Key program = 0;
+    /// As it ran. Nothing for a kernel's shapes past the limit.
+    std::optional<Extent> local;
+    bool is_tuned = false;
+    layer::HostMemory host_memory = layer::HostMemory::none;
+
+    auto operator<=>(const Row&) const = default;
+  };
+
+  struct Operation {
+    /// Empty if the calls differ in it.
+    Extent global;
+    std::uint64_t calls = 0;
+    std::uint64_t timed_bytes = 0;
+    DurationTally durations{};
+  };
+
+  struct Site {
+    layer::SiteRecord record;
+    const Row* row = nullptr;
+    Operation* operation = nullptr;
+    std::uint64_t calls = 0;
+    std::uint64_t time = 0;
+  };
+
+  struct Builds {
+    std::string options;
+    bool from_source = false;
+    std::uint64_t failures = 0;
+    DurationTally durations{};
+  };
+
+  struct Argument {
+    layer::ArgumentRecord record;
+    std::string name;
+    std::string value;
+  };
+
+  /// A kernel at one of the program's shapes, over all devices.
+  struct KernelLaunch {
+    std::string kernel;
+    Key program = 0;
+    Key device = 0;
+    layer::Shape shape;
+    std::uint64_t calls = 0;
+    std::uint64_t time = 0;
+    std::uint64_t tuned_calls = 0;
+    Extent tuned_local;
+    std::map<layer::NoteRecord::Topic, std::string> notes;
+    std::vector<Argument> arguments;
+
+    std::optional<std::string> note(layer::NoteRecord::Topic topic) const;
+  };
+
+  /// A command, or with no site a build, in host time.
+  struct Span {
+    const Site* site;
+    std::size_t process;
+    std::uint64_t queue;
+    std::int64_t start;
+    std::int64_t end;
+    std::uint64_t bytes;
+  };
+
+  explicit Recording(bool keeps_spans) : keeps_spans_(keeps_spans) {}
+
+  void add(std::size_t process, const layer::Record& record, const std::string& text);
+  /// Those that ran, the most device time first.
+  std::vector<std::pair<Key, KernelLaunch>> launches() const;
+
+  const std::int64_t start = layer::host_time();
+  std::vector<Writer> processes;
+  std::map<Key, Device> devices;
+  std::map<Row, Operation> operations;
+  std::map<Key, Builds> builds;
+  std::vector<Span> spans;
+  std::uint64_t dropped_spans = 0;
+
+ private:
+  void take(std::size_t process, const layer::EnqueueRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::TimingRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::ProcessRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::DeviceRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::BuildRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::SiteRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::NoteRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::ArgumentRecord& record, const std::string& text);
+  void keep(const Span& span);
+
+  bool keeps_spans_;
+  std::unordered_map<Key, Site> sites_;
+  /// Only their notes and arguments.
+  std::map<Key, KernelLaunch> launches_;
+};
+
+}  // namespace clgauge

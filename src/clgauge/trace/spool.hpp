@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "clgauge/layer/ring.hpp"
+#include "clgauge/trace/recording.hpp"
+
+namespace clgauge {
+
+/// A new folder that is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  /// Throws InputError, which ends in `remedy`.
+  TemporaryFolder(const std::filesystem::path& parent, const std::string& remedy);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The command's end of the folder through which it talks with the layer.
+class Spool {
+ public:
+  Spool();
+
+  const std::filesystem::path& folder() const { return folder_.path(); }
+  /// Takes what all processes have written since the last call.
+  void drain(Recording& recording);
+  /// Of what the last drain may have missed.
+  std::vector<std::string> warnings() const;
+
+ private:
+  struct Writer {
+    /// Null while its file is being made.
+    std::shared_ptr<layer::Ring> ring;
+    int id = 0;
+    std::size_t process = 0;
+  };
+
+  TemporaryFolder folder_;
+  std::map<std::filesystem::path, Writer> writers_;
+  std::size_t incomplete_ = 0;
+};
+
+}  // namespace clgauge

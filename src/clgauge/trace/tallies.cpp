@@ -1,0 +1,42 @@
+#include "clgauge/trace/tallies.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clgauge {
+
+void DurationTally::add(std::uint64_t duration) {
+  const auto step = std::max<std::uint64_t>(std::bit_floor(duration) >> 9U, 1);
+  ++counts_[duration / step * step];
+  ++count_;
+  total_ += duration;
+}
+
+double DurationTally::median() const {
+  if (count_ <= 2) return count_ == 0 ? 0 : static_cast<double>(total_) / static_cast<double>(count_);
+  const auto at_rank = [&](std::uint64_t rank) {
+    auto entry = counts_.begin();
+    for (; rank >= entry->second; ++entry) rank -= entry->second;
+    return static_cast<double>(entry->first);
+  };
+  return (at_rank((count_ - 1) / 2) + at_rank(count_ / 2)) / 2;
+}
+
+void BusyTally::add(std::int64_t start, std::int64_t end) {
+  constexpr std::size_t max_spans = 65'536;
+  start = std::max(start, forgotten_until_);
+  if (end < start) return;
+  first_ = std::min(first_, start);
+  auto other = spans_.upper_bound(start);
+  if (other != spans_.begin() && std::prev(other)->second >= start) --other;
+  for (; other != spans_.end() && other->first <= end; other = spans_.erase(other)) {
+    start = std::min(start, other->first);
+    end = std::max(end, other->second);
+    busy_ -= other->second - other->first;
+  }
+  spans_.emplace_hint(other, start, end);
+  busy_ += end - start;
+  if (spans_.size() > max_spans) forgotten_until_ = spans_.extract(spans_.begin()).mapped();
+}
+
+}  // namespace clgauge

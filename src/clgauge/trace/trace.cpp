@@ -1,0 +1,57 @@
+#include "clgauge/trace/trace.hpp"
+
+#include "clgauge/core/files.hpp"
+#include "clgauge/core/terminal.hpp"
+#include "clgauge/trace/capture.hpp"
+#include "clgauge/trace/injection.hpp"
+#include "clgauge/trace/trace_file.hpp"
+#include "clgauge/trace/trace_tables.hpp"
+#include "clgauge/trace/traced_program.hpp"
+#include "clgauge/trace/tuned_sizes.hpp"
+#include "clgauge/worker/failure.hpp"
+
+namespace clgauge {
+namespace {
+
+Ending run_and_report(const TraceOptions& options) {
+  const auto executable = find_executable(options.command.front());
+  if (!options.out.empty()) {
+    require_not_an_input(options.out, options.apply);
+    require_not_an_input(options.out, executable);
+    require_writable(options.out);
+  }
+  const auto tuned = options.apply.empty() ? std::nullopt : std::optional(TunedSizes(options.apply));
+  Spool spool;
+  const Injection injection(executable, spool, options.preload);
+  if (tuned) tuned->give_orders(spool);
+  std::optional<Capture> capture;
+  if (!options.capture.empty()) capture.emplace(options, spool);
+
+  Recording recording(!options.out.empty());
+  TracedProgram program(executable, options.command, injection.environment());
+  auto ending = program.wait([&] { spool.drain(recording); });
+
+  auto summary = summarise_recording(recording);
+  summary.command = options.command;
+  summary.ending = ending;
+  summary.is_preloaded = injection.preloads();
+  for (auto& warning : spool.warnings()) summary.warnings.push_back(std::move(warning));
+  if (recording.processes.empty()) summary.warnings.push_back(injection.why_nothing_was_seen());
+  if (tuned) summary.changes = tuned->outcomes(recording);
+  if (capture) capture->write_specs(recording, summary);
+
+  // The file first, in case standard error is a closed pipe.
+  const auto failure = guarded_main([&] {
+    if (!options.out.empty()) write_file(options.out, trace_file_text(recording, summary));
+    return exit_ok;
+  });
+  print_notice('\n' + trace_as_text(summary));
+  if (ending.signal == 0 && ending.status == 0) ending.status = failure;
+  return ending;
+}
+
+}  // namespace
+
+int trace_program(const TraceOptions& options) { return end_like(run_and_report(options)); }
+
+}  // namespace clgauge

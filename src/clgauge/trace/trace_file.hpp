@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clgauge/trace/recording.hpp"
+#include "clgauge/trace/summary.hpp"
+
+namespace clgauge {
+
+inline constexpr int trace_format_version = 1;
+
+/// Chrome's trace-event JSON, with the summary under the key "clgauge".
+std::string trace_file_text(const Recording& recording, const TraceSummary& summary);
+
+}  // namespace clgauge

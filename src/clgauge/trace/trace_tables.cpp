@@ -1,0 +1,177 @@
+#include "clgauge/trace/trace_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <set>
+
+#include "clgauge/core/table.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/core/units.hpp"
+
+namespace clgauge {
+namespace {
+
+using Cells = std::vector<std::string>;
+constexpr auto flush_left = Table::Align::left;
+constexpr std::size_t max_trace_rows = 20;
+
+/// The first rows, and a blank line.
+std::string short_table(std::vector<Table::Column> columns, const std::vector<Cells>& rows) {
+  if (rows.empty()) return {};
+  Table table(std::move(columns));
+  for (std::size_t i = 0; i < std::min(rows.size(), max_trace_rows); ++i) table.add_row(rows[i]);
+  if (rows.size() <= max_trace_rows) return table.render() + '\n';
+  return table.render() +
+         fmt::format("and {} more; the --out file has all\n\n", rows.size() - max_trace_rows);
+}
+
+std::string shortened(const std::string& text) {
+  return text.size() <= 44 ? text : text.substr(0, 41) + "...";
+}
+std::string local_text(const Extent& local) { return local.empty() ? "driver" : to_string(local); }
+
+std::string range_text(const layer::Shape& shape) {
+  if (shape.global.empty()) return "various";
+  return to_string(shape.global) +
+         (shape.offset.empty() ? "" : fmt::format(" from {}", fmt::join(shape.offset, ",")));
+}
+
+Cells operation_cells(const TraceSummary& summary, const TraceSummary::Operation& row, const Cells& more) {
+  const auto if_timed = [&](const std::string& text) { return row.timed_calls > 0 ? text : ""; };
+  Cells cells{row.name,
+              summary.devices.size() > 1 ? std::to_string(row.device) : "",
+              std::to_string(row.calls),
+              if_timed(format_time(row.total)),
+              if_timed(format_time(row.median)),
+              if_timed(fmt::format("{:.1f}%", 100 * row.share))};
+  cells.insert(cells.end(), more.begin(), more.end());
+  return cells;
+}
+
+std::string kernel_table(const TraceSummary& summary) {
+  std::vector<Cells> rows;
+  for (const auto& row : summary.kernels) {
+    rows.push_back(operation_cells(summary, row,
+                                   {range_text({row.global}), row.local ? local_text(*row.local) : "various",
+                                    row.is_tuned ? "tuned" : ""}));
+  }
+  return short_table({{"kernel", flush_left},
+                      {"device"},
+                      {"calls"},
+                      {"total"},
+                      {"median"},
+                      {"share"},
+                      {"global"},
+                      {"local"},
+                      {""}},
+                     rows);
+}
+
+std::string transfer_table(const TraceSummary& summary) {
+  constexpr std::array memories{"", "pageable", "pinned"};
+  std::vector<Cells> rows;
+  for (const auto& row : summary.transfers) {
+    rows.push_back(
+        operation_cells(summary, row,
+                        {row.bytes > 0 ? format_bytes(row.bytes) : "",
+                         row.bytes_per_second() > 0 ? format_rate(row.bytes_per_second(), "B/s") : "",
+                         memories.at(static_cast<std::size_t>(row.host_memory))}));
+  }
+  return short_table({{"transfer", flush_left},
+                      {"device"},
+                      {"calls"},
+                      {"total"},
+                      {"median"},
+                      {"share"},
+                      {"bytes"},
+                      {"rate"},
+                      {"host memory", flush_left}},
+                     rows);
+}
+
+std::string build_table(const TraceSummary& summary) {
+  std::vector<Cells> rows;
+  for (const auto& row : summary.builds) {
+    const auto names =
+        row.kernels.empty() ? "(not launched)" : fmt::format("{}", fmt::join(row.kernels, ", "));
+    rows.push_back({shortened(names), std::to_string(row.count),
+                    row.failures > 0 ? std::to_string(row.failures) : "", format_time(row.total),
+                    row.from_source ? "" : "binary", shortened(trim(row.options))});
+  }
+  return short_table({{"program of", flush_left},
+                      {"builds"},
+                      {"failed"},
+                      {"total"},
+                      {"from", flush_left},
+                      {"options", flush_left}},
+                     rows);
+}
+
+std::string device_lines(const TraceSummary& summary) {
+  std::string text;
+  for (std::size_t i = 0; i < summary.devices.size(); ++i) {
+    const auto& [name, shares_memory, busy, idle] = summary.devices[i];
+    text += fmt::format("Device{}: {}\n", summary.devices.size() > 1 ? fmt::format(" {}", i) : "",
+                        printable(name));
+    if (busy.count() <= 0) continue;
+    text += fmt::format("  busy {}, idle {} ({:.1f}%) between its first command and its last\n",
+                        format_time(busy), format_time(idle), 100 * idle / (busy + idle));
+  }
+  return text;
+}
+
+/// Launches of one kernel that were left out for one reason share a row.
+std::string capture_text(const TraceSummary& summary) {
+  std::vector<Cells> specs;
+  std::vector<Cells> others;
+  std::set<std::string> listed;
+  for (const auto& [kernel, shape, spec, reason] : *summary.captures) {
+    if (!spec.empty()) specs.push_back({kernel, range_text(shape), spec, reason});
+    if (spec.empty() && listed.insert(kernel + reason).second) others.push_back({kernel, reason});
+  }
+  return short_table({{"captured", flush_left},
+                      {"global"},
+                      {"spec", flush_left},
+                      {"its local size stays, since", flush_left}},
+                     specs) +
+         short_table({{"not captured", flush_left}, {"reason", flush_left}}, others) +
+         (specs.empty() ? "Nothing was captured." : "Next: " + printable(summary.tune_command)) + "\n\n";
+}
+
+std::string change_text(const TraceSummary& summary) {
+  std::vector<Cells> changed;
+  std::vector<Cells> others;
+  for (const auto& [kernel, shape, launches, tuned_local, reason] : *summary.changes) {
+    if (launches > 0) {
+      changed.push_back({kernel, range_text(shape), local_text(shape.local), local_text(tuned_local),
+                         std::to_string(launches)});
+    }
+    if (!reason.empty()) others.push_back({kernel, range_text(shape), reason});
+  }
+  return short_table({{"changed", flush_left}, {"global"}, {"own local"}, {"tuned"}, {"launches"}}, changed) +
+         short_table({{"left alone", flush_left}, {"global"}, {"reason", flush_left}}, others) +
+         (changed.empty() ? "No launch was changed.\n\n" : "");
+}
+
+}  // namespace
+
+std::string trace_as_text(const TraceSummary& summary) {
+  const auto& [status, signal, elapsed] = summary.ending;
+  auto text =
+      fmt::format("clgauge trace: {} {} after {}{}\n", printable(summary.command.front()),
+                  signal != 0 ? fmt::format("died of signal {} ({})", signal, ::strsignal(signal))
+                              : fmt::format("exited with status {}", status),
+                  format_time(elapsed),
+                  summary.processes > 1 ? fmt::format("; {} processes used OpenCL", summary.processes) : "");
+  text +=
+      device_lines(summary) + '\n' + kernel_table(summary) + transfer_table(summary) + build_table(summary);
+  if (summary.captures && !summary.captures->empty()) text += capture_text(summary);
+  if (summary.changes && !summary.changes->empty()) text += change_text(summary);
+  for (std::size_t i = 0; i < std::min(summary.hints.size(), max_trace_rows); ++i)
+    text += "hint: " + printable(summary.hints[i].message) + '\n';
+  for (const auto& warning : summary.warnings) text += "warning: " + printable(warning) + '\n';
+  return trim(text);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clgauge/trace/summary.hpp"
+
+namespace clgauge {
+
+/// Without a newline at the end.
+std::string trace_as_text(const TraceSummary& summary);
+
+}  // namespace clgauge

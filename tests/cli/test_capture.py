@@ -1,0 +1,183 @@
+"""Capturing launches, tuning them, and applying the result."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from harness import KERNELS, buffer, clgauge, measure, run, strict_json, with_fault, write_spec
+from tracing import SUBJECT, UNAWARE, Trace, foreign
+
+IMAGE = [UNAWARE, "image", 64, 2]
+APPLY = ["--apply", "tuned.json"]
+
+
+def capture(folder, *command, kernels=(), flags=(), **keywords):
+    """Naming the kernels keeps the tests free of which ones were hot."""
+    names = [f"--kernel={name}" for name in kernels]
+    return Trace(folder, *command, flags=["--capture", "my specs", *names, *flags], **keywords)
+
+
+def tune_all(folder):
+    clgauge("tune", *folder.glob("my specs/*.json"), "--out", "tuned.json", "--budget", 3, cwd=folder)
+
+
+@pytest.fixture(scope="module")
+def tuned_image(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("image")
+    capture(folder, *IMAGE, kernels=["blur", "sum"])
+    tune_all(folder)
+    return folder
+
+
+def apply_edited(tuned_image, folder, edit, *command, **keywords):
+    """Gives blur the local size 32x2, then lets `edit` change its tuning."""
+    document = json.loads((tuned_image / "tuned.json").read_text())
+    for tuning in document["tunings"]:
+        tuning["best"]["local"] = [32, 2] if tuning["kernel"] == "blur" else [32]
+        if tuning["kernel"] == "blur":
+            edit(tuning)
+    (folder / "tuned.json").write_text(json.dumps(document))
+    return Trace(folder, *(command or IMAGE), flags=APPLY, **keywords)
+
+
+def test_three_commands_change_the_local_size_and_nothing_else(tuned_image):
+    trace = Trace(tuned_image, *IMAGE, flags=APPLY)
+    assert trace.stdout == run(*IMAGE).stdout
+    blur, total = trace.rows("changes")["blur"], trace.rows("changes")["sum"]
+    assert blur["changed_launches"] == 12 and blur["local"] == [1, 1]
+    assert trace.rows("kernels")["blur"]["local"] == blur["tuned_local"] != [1, 1]
+    assert total["changed_launches"] == 0 and "local memory" in total["reason"] in trace.stderr
+
+
+def test_a_reduction_keeps_its_size_whatever_the_file_says(tuned_image, tmp_path):
+    trace = apply_edited(tuned_image, tmp_path, lambda _: None)
+    assert trace.stdout == run(*IMAGE).stdout
+    assert {name: row["local"] for name, row in trace.rows("kernels").items()} == {
+        "blur": [32, 2],
+        "sum": [64],
+    }
+
+
+@pytest.mark.parametrize(
+    ("edit", "reason"),
+    [
+        (lambda tuning: tuning["device"].update(name="Other"), "another device, Other"),
+        (lambda tuning: tuning.update(fingerprint="edited"), "spec was edited"),
+        (lambda tuning: tuning["best"].update(parameters={"N": 1}), "spec was edited"),
+        (lambda tuning: tuning.update(best=None), "did not reproduce"),
+        (lambda tuning: tuning["trials"][0].update(status="wrong_result"), "some local sizes did not"),
+        (lambda tuning: tuning["best"].update(verified=False), "no output to reproduce"),
+        (lambda tuning: tuning.update(interrupted=True), "interrupted"),
+        (lambda tuning: tuning["best"].update(local=[1, 1]), "own local size is the fastest"),
+    ],
+)
+def test_an_unfit_tuning_is_not_used(tuned_image, tmp_path, edit, reason):
+    trace = apply_edited(tuned_image, tmp_path, edit)
+    assert reason in trace.rows("changes")["blur"]["reason"]
+    assert trace.rows("kernels")["blur"]["local"] == [1, 1]
+
+
+def test_another_geometry_is_left_alone(tuned_image):
+    blur = Trace(tuned_image, UNAWARE, "image", 32, 2, flags=APPLY).rows("changes")["blur"]
+    assert blur["changed_launches"] == 0 and "other sizes" in blur["reason"]
+
+
+def test_a_refused_size_falls_back(tuned_image, tmp_path):
+    trace = apply_edited(tuned_image, tmp_path, lambda tuning: tuning["best"].update(local=[48, 1]))
+    assert trace.stdout == run(*IMAGE).stdout and trace.calls()["blur"] == 12
+    assert "refused the tuned size with CL_INVALID_WORK_GROUP_SIZE" in trace.rows("changes")["blur"]["reason"]
+
+
+@foreign
+def test_other_options_are_left_alone(tmp_path):
+    capture(tmp_path, *SUBJECT, "bump")
+    tune_all(tmp_path)
+    change = Trace(tmp_path, *SUBJECT, "bump", 3, 2, flags=APPLY).rows("changes")["bump"]
+    assert change["changed_launches"] == 0 and "other options" in change["reason"]
+
+
+@foreign
+def test_every_kind_of_argument_is_reproduced(tmp_path):
+    trace = capture(tmp_path, *SUBJECT, "awkward", tmp_path)
+    assert trace.stdout == run(*SUBJECT, "awkward", tmp_path).stdout
+    moved = shutil.move(tmp_path / "my specs", tmp_path / "moved")
+    (file,) = moved.glob("*.json")
+    spec = strict_json(file.read_text(), "spec")
+    high, low, same, out, absent, rule, limit, lanes, *_ = spec["args"]
+    assert spec["offset"] == [7] and "local" not in spec
+    assert (high["alias"], high["offset"], same["alias"], low["count"]) == ("low", 4096, "low", 3072)
+    assert (absent["type"], rule["value"], limit["value"]) == ("null", "030000000000003f", "0000807f")
+    assert lanes["value"] == [1, 2, 3]
+    assert np.array_equal(np.load(moved / low["fill"]), np.arange(1024, 4096))
+    assert np.load(moved / low["expect"])[1024 + 15] == 2 * (1024 + 14) + 3 + 3 + 4 + 5
+    assert np.isnan(np.load(moved / out["expect"])[:7]).all()
+    assert measure(file).only["verified"]
+
+    file.write_text(json.dumps(spec | {"offset": [0]}))
+    assert measure(file, status=1).only["status"] == "wrong_result"
+
+
+@foreign
+def test_compiled_and_linked_programs(tmp_path):
+    spec = capture(tmp_path, *SUBJECT, "linked").rows("captures")["linked"]["spec"]
+    assert measure(tmp_path / spec).only["verified"]
+
+
+@foreign
+def test_what_cannot_be_captured_has_a_reason(tmp_path):
+    trace = capture(tmp_path, *SUBJECT, "uncapturable", flags=["--capture-limit", "256KiB"])
+    reasons = sorted(row["reason"] for row in trace.summary["captures"])
+    for reason, words in zip(reasons, ["SVM pointer", "user event", "512 KiB", "binary"], strict=True):
+        assert words in reason in trace.stderr
+    assert list((tmp_path / "my specs").iterdir()) == []
+
+
+@foreign
+def test_dependence_on_the_work_group_is_found_in_the_source(tuned_image):
+    # With idle kernels, PoCL need not compile each one.
+    trace = Trace(
+        tuned_image,
+        *SUBJECT,
+        "launch_all",
+        KERNELS / "groups.cl",
+        flags=APPLY,
+        env=with_fault("idle_kernels"),
+    )
+    reasons = {name: row["reason"] for name, row in trace.rows("changes").items()}
+    assert len(reasons) == 10
+    for name, reason in reasons.items():
+        assert (reason == "the tune file does not have it") == name.startswith("free_"), (name, reason)
+    assert "reqd_work_group_size" in reasons["bound_by_attribute"]
+
+
+@foreign
+def test_only_hot_launches_become_specs(tmp_path):
+    hot, cold = capture(tmp_path, *SUBJECT, "lopsided").summary["captures"]
+    assert list(tmp_path.glob("my specs/*.json")) == [tmp_path / hot["spec"]]
+    assert cold["global"] == [32] and "under 1%" in cold["reason"]
+
+
+def test_a_mistyped_kernel_name(tmp_path):
+    trace = capture(tmp_path, UNAWARE, "spin", kernels=["spun"])
+    assert trace.summary["captures"] == [] and "Did you mean 'spin'?" in trace.stderr
+
+
+@pytest.mark.parametrize(
+    ("second", "keys", "message"),
+    [
+        ({"type": "float", "alias": "otu"}, {}, "Did you mean 'out'?"),
+        ({"type": "float", "alias": "out", "offset": 4}, {}, "no buffer can start 4 bytes into out"),
+        ({"type": "float", "alias": "out", "offset": 4096}, {}, "below 256"),
+        ({"type": "float", "alias": "out", "fill": 0}, {}, "an alias takes no 'fill'"),
+        ({"type": "int", "alias": "out"}, {}, "must be a buffer of type float"),
+        ({"type": "float", "count": 4, "offset": 0}, {}, "without 'alias' takes no 'offset'"),
+        ({"type": "bytes", "value": "0g"}, {}, "two hexadecimal digits"),
+        ({"type": "null"}, {"offset": [-1]}, "is not an offset"),
+        ({"type": "null"}, {"offset": [0, 0]}, "'offset' is 2-dimensional"),
+    ],
+)
+def test_mistakes_in_the_keys_that_captures_use(tmp_path, second, keys, message):
+    source = "kernel void k(global float* out, global float* other) { out[get_global_id(0)] = 1; }"
+    spec = write_spec(tmp_path, source, args=[buffer("out"), {"name": "other"} | second], **keys)
+    assert message in clgauge("tune", spec, status=2).stderr

@@ -1,0 +1,171 @@
+"""Profiling, and leaving the program as it is."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+from itertools import pairwise
+
+import pytest
+from harness import BUILD, CLGAUGE, clgauge, run, start, with_fault
+from tracing import SUBJECT, UNAWARE, UNCACHED, Trace, foreign
+
+
+@pytest.fixture
+def old_loader(tmp_path):
+    """The system's loader, made blind to layers as the CUDA toolkit's is."""
+    with open(re.search(r"libOpenCL\S* => (\S+)", run("ldd", UNAWARE).stdout)[1], "rb") as loader:
+        (tmp_path / "libOpenCL.so.1").write_bytes(loader.read().replace(b"OPENCL_LAYERS", b"NO_SUCH_THING"))
+    return {"LD_LIBRARY_PATH": str(tmp_path)}
+
+
+@pytest.mark.parametrize("flags", [[], ["--preload"]])
+def test_counts_are_exact_over_threads_and_queues(tmp_path, flags):
+    trace = Trace(tmp_path, UNAWARE, "threads", flags=flags)
+    assert trace.stdout == "250\n" * 4
+    assert trace.calls() == {"spin": 1000} and trace.calls("transfers") == {"read": 4}
+    assert trace.summary["preloaded"] == bool(flags) and trace.summary["warnings"] == []
+    launches = [span for span in trace.spans if span["name"] == "spin"]
+    assert len(launches) == 1000 and len({span["tid"] for span in launches}) == 4
+    for earlier, later in pairwise(sorted(trace.spans, key=lambda span: (span["tid"], span["ts"]))):
+        assert earlier["tid"] != later["tid"] or earlier["ts"] + earlier["dur"] <= later["ts"] + 1e-6
+
+    durations = sorted(span["dur"] * 1000 for span in launches)
+    row = trace.rows("kernels")["spin"]
+    assert row["total_ns"] == pytest.approx(sum(durations))
+    assert row["median_ns"] == pytest.approx((durations[499] + durations[500]) / 2, rel=0.002)
+    busy = until = 0
+    for begin, end in sorted((s["ts"], s["ts"] + s["dur"]) for s in trace.spans if s["cat"] != "build"):
+        busy, until = busy + max(0, end - max(begin, until)), max(until, end)
+    assert trace.summary["devices"][0]["busy_ns"] == pytest.approx(busy * 1000)
+
+
+def test_more_launches_than_the_ring_holds(tmp_path):
+    result = clgauge("trace", "--", UNAWARE, "spin", 40_000, 0, 1000)
+    assert re.search(r"spin +40000 ", result.stderr) and "warning" not in result.stderr
+
+
+@foreign
+def test_the_program_cannot_tell(tmp_path):
+    def observe(*prefix):
+        command = [*prefix, *SUBJECT, "observations"]
+        result = subprocess.run(command, input=b"typed", capture_output=True, env=os.environ | UNCACHED)
+        return result.returncode, result.stdout.decode()
+
+    alone = observe()
+    assert alone[0] == 7 and "typed" in alone[1]
+    assert observe(CLGAUGE, "trace", "--") == alone
+    assert observe(CLGAUGE, "trace", "--preload", "--capture", tmp_path, "--") == alone
+
+
+@foreign
+def test_transfers_builds_idle_time_and_hints(tmp_path):
+    trace = Trace(tmp_path, *SUBJECT, "wasteful")
+    moved = {(row["name"], row["host_memory"]): row["bytes"] for row in trace.summary["transfers"]}
+    assert moved == {
+        ("write", "pageable"): 8 << 20,
+        ("read", "pinned"): 8 << 20,
+        ("read", "pageable"): 3 * 256,
+        ("write rectangle", "pageable"): 64,
+        ("fill", None): 4096,
+        ("copy", None): 1024,
+        ("map", None): 0,
+        ("unmap", None): 0,
+    }
+    assert [(row["kernels"], row["count"]) for row in trace.summary["builds"]] == [(["bump"], 3)]
+    assert trace.summary["devices"][0]["idle_ns"] > 0.19e9
+    hints = {hint["kind"]: hint["message"] for hint in trace.summary["hints"]}
+    assert set(hints) == {"pageable_transfer", "local_size_one", "short_launches", "repeated_build"}
+    assert all(message in trace.stderr for message in hints.values())
+
+
+@foreign
+def test_endless_shapes_share_a_row(tmp_path):
+    rows = Trace(tmp_path, *SUBJECT, "shapes").summary["kernels"]
+    assert sorted((row["calls"], row["local"]) for row in rows) == [(44, "various"), (256, [32])]
+
+
+@foreign
+def test_child_processes(tmp_path):
+    trace = Trace(tmp_path, *SUBJECT, "family")
+    assert trace.calls() == {"bump": 7} and trace.summary["processes"] == 2
+    assert len({span["pid"] for span in trace.spans}) == 2
+
+
+@foreign
+def test_a_crash_keeps_the_record(tmp_path):
+    trace = Trace(tmp_path, *SUBJECT, "crash", flags=["--capture", "specs"], status=-signal.SIGSEGV)
+    assert trace.rows("kernels")["bump"]["timed_calls"] == 3 and trace.summary["signal"] == signal.SIGSEGV
+    assert len(list(tmp_path.glob("specs/*.json"))) == 1
+
+
+@foreign
+def test_a_signal_reaches_the_program(tmp_path):
+    env = os.environ | UNCACHED | {"TMPDIR": str(tmp_path)}
+    process = start(CLGAUGE, "trace", "--", *SUBJECT, "linger", env=env)
+    process.stdout.readline()
+    process.terminate()
+    assert re.search(r"bump +3 ", process.communicate()[1]) and process.returncode == 9
+    assert list(tmp_path.glob(".clgauge*")) == []
+
+
+@pytest.mark.parametrize("fault", ["no_profiling", "no_stamps", "backwards"])
+def test_a_driver_without_times_still_gives_counts(tmp_path, fault):
+    trace = Trace(tmp_path, UNAWARE, "spin", 10, env=with_fault(fault))
+    row = trace.rows("kernels")["spin"]
+    assert (trace.stdout, row["calls"], row["timed_calls"]) == ("10\n", 10, 0)
+    assert "the times leave out 11 commands" in trace.stderr
+
+
+def test_a_loader_that_ignores_layers(tmp_path, old_loader):
+    trace = Trace(tmp_path, UNAWARE, "spin", 10, env=old_loader)
+    assert trace.summary["preloaded"] and trace.calls() == {"spin": 10}
+
+    hidden = ["env", f"LD_LIBRARY_PATH={tmp_path}", UNAWARE, "spin", 10]
+    assert "add --preload" in Trace(tmp_path, *hidden).summary["warnings"][0]
+    assert Trace(tmp_path, *hidden, flags=["--preload"]).calls() == {"spin": 10}
+
+
+@foreign
+def test_clpeak(tmp_path):
+    trace = Trace(tmp_path, "clpeak", "--platform", 0, "--device", 0, "--kernel-latency")
+    assert "Kernel launch latency" in trace.stdout and sum(trace.calls().values()) > 100
+
+
+def test_the_installed_program_finds_its_layer(tmp_path):
+    prefix = tmp_path / "my: prefix"
+    run("cmake", "--install", BUILD, "--prefix", prefix)
+    for flags in ([], ["--preload"]):
+        assert re.search(
+            r"spin +10 ", run(prefix / "bin/clgauge", "trace", *flags, "--", UNAWARE, "spin", 10).stderr
+        )
+    (layer,) = prefix.rglob("libclgauge_layer.so")
+    assert run("nm", "-D", "--defined-only", "-j", layer).stdout.split() == ["clGetLayerInfo", "clInitLayer"]
+    shutil.rmtree(layer.parent)
+    assert (
+        "libclgauge_layer.so: is missing"
+        in run(prefix / "bin/clgauge", "trace", "--", "true", status=2).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["touch", "ran"], "must come after --"),
+        (["--"], "must come after --"),
+        (["--", "./missing"], "not an executable file"),
+        (["--", "no-such-program"], "no such program on PATH"),
+        (["--out", "missing/t.json", "--", "touch", "ran"], "cannot be written"),
+        (["--capture", "file/specs", "--", "touch", "ran"], "cannot be made"),
+        (["--capture", "specs", "--capture-limit", "lots", "--", "touch", "ran"], "--capture-limit"),
+        (["--kernel", "k", "--", "touch", "ran"], "requires --capture"),
+        (["--apply", "missing.json", "--", "touch", "ran"], "cannot be read"),
+        (["--apply", "file", "--", "touch", "ran"], "no tuning of a captured launch"),
+        (["--apply", "file", "--out", "file", "--", "touch", "ran"], "would overwrite an input"),
+    ],
+)
+def test_bad_input_is_refused_before_the_program_runs(tmp_path, words, message):
+    (tmp_path / "file").write_text('{"format_version": 1, "tunings": []}')
+    assert message in clgauge("trace", *words, status=2, cwd=tmp_path).stderr
+    assert not (tmp_path / "ran").exists()

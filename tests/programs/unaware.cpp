@@ -1,0 +1,147 @@
+// An OpenCL program that knows nothing of clgauge, to be traced. It uses the first device whose name or
+// platform contains UNAWARE_DEVICE.
+//   unaware image [SIDE STEPS]   blurs with a local size of 1, sums by work-group, and prints a checksum
+//   unaware threads              launches 4 x 250 times, from 4 threads with a queue each
+//   unaware spin LAUNCHES STEPS BATCH [events]   prints the time per launch, with clFinish after each batch
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <numeric>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "clgauge/opencl/cl.hpp"
+
+namespace {
+
+constexpr const char* source = R"(
+kernel void blur(global uint* to, global const uint* from, int side) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  const int left = max(x - 1, 0), right = min(x + 1, side - 1), up = max(y - 1, 0), down = min(y + 1, side - 1);
+  to[y * side + x] = (from[y * side + left] + from[y * side + right] + from[up * side + x] +
+                      from[down * side + x]) / 4 + (x ^ y);
+}
+
+kernel void sum(global uint* partial, global const uint* values, local uint* scratch) {
+  const size_t id = get_local_id(0);
+  scratch[id] = values[get_global_id(0)];
+  for (size_t reach = get_local_size(0) / 2; reach > 0; reach /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < reach) scratch[id] += scratch[id + reach];
+  }
+  if (id == 0) partial[get_group_id(0)] = scratch[0];
+}
+
+kernel void spin(global uint* values, uint steps) {
+  uint value = values[get_global_id(0)];
+  for (uint i = 0; i < steps; ++i) value = value * value + 1;
+  values[get_global_id(0)] = value + 1;
+})";
+
+using Clock = std::chrono::steady_clock;
+
+cl::Device chosen_device() {
+  const char* const wanted = std::getenv("UNAWARE_DEVICE");
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  for (const auto& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    for (const auto& device : devices) {
+      const auto names = device.getInfo<CL_DEVICE_NAME>() + platform.getInfo<CL_PLATFORM_NAME>();
+      if (names.find(wanted != nullptr ? wanted : "Portable") != std::string::npos) return device;
+    }
+  }
+  throw std::runtime_error("no device matches UNAWARE_DEVICE");
+}
+
+void print_time(const cl::Program& program, const char* what, Clock::duration time, std::size_t count) {
+  std::fprintf(stderr, "%s: %.3f us %s\n",
+               program.getInfo<CL_PROGRAM_DEVICES>()[0].getInfo<CL_DEVICE_NAME>().c_str(),
+               std::chrono::duration<double, std::micro>(time).count() / static_cast<double>(count), what);
+}
+
+void process_image(const cl::Context& context, const cl::Program& program, std::size_t side,
+                   std::size_t steps) {
+  constexpr std::size_t group = 64;
+  const cl::CommandQueue queue(context);
+  std::vector<cl_uint> pixels(side * side);
+  std::iota(pixels.begin(), pixels.end(), 1);
+  const auto bytes = pixels.size() * sizeof(cl_uint);
+  cl::Buffer from(context, CL_MEM_READ_WRITE, bytes);
+  cl::Buffer to(context, CL_MEM_READ_WRITE, bytes);
+  const cl::Buffer partial(context, CL_MEM_READ_WRITE, bytes / group);
+  queue.enqueueWriteBuffer(from, CL_TRUE, 0, bytes, pixels.data());
+  cl::Kernel blur(program, "blur");
+  cl::Kernel sum(program, "sum");
+  std::vector<cl_uint> sums(pixels.size() / group);
+  std::uint64_t checksum = 0;
+  Clock::time_point start;
+  // The first step is not timed: a CPU driver compiles in it.
+  for (std::size_t step = 0; step <= steps; ++step) {
+    for (int pass = 0; pass < 4; ++pass) {
+      blur.setArg(0, to);
+      blur.setArg(1, from);
+      blur.setArg(2, static_cast<cl_int>(side));
+      queue.enqueueNDRangeKernel(blur, cl::NullRange, {side, side}, {1, 1});
+      std::swap(from, to);
+    }
+    sum.setArg(0, partial);
+    sum.setArg(1, from);
+    sum.setArg(2, cl::Local(group * sizeof(cl_uint)));
+    queue.enqueueNDRangeKernel(sum, cl::NullRange, pixels.size(), group);
+    queue.enqueueReadBuffer(partial, CL_TRUE, 0, bytes / group, sums.data());
+    if (step == 0) start = Clock::now();
+  }
+  print_time(program, "a step", Clock::now() - start, steps);
+  queue.enqueueReadBuffer(from, CL_TRUE, 0, bytes, pixels.data());
+  for (const auto* const values : {&sums, &pixels}) {
+    for (const auto value : *values) checksum = checksum * 1000003 + value;
+  }
+  std::printf("checksum %s\n", std::to_string(checksum).c_str());
+}
+
+/// With `events`, the program profiles itself as cheaply as it can: the least that any tracer could cost.
+void spin(const cl::Context& context, const cl::Program& program, std::size_t launches, cl_uint steps,
+          std::size_t batch, bool events) {
+  constexpr std::size_t items = 64;
+  const cl::CommandQueue queue(context, events ? CL_QUEUE_PROFILING_ENABLE : 0);
+  std::vector<cl_uint> values(items);
+  const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, items * sizeof(cl_uint), values.data());
+  cl::Kernel kernel(program, "spin");
+  kernel.setArg(0, buffer);
+  kernel.setArg(1, steps);
+  auto start = Clock::now();
+  for (std::size_t i = 0; i < launches; ++i) {
+    cl_event event = nullptr;
+    if (clEnqueueNDRangeKernel(queue(), kernel(), 1, nullptr, &items, &items, 0, nullptr,
+                               events ? &event : nullptr) != 0)
+      throw std::runtime_error("a launch failed");
+    if (events) clReleaseEvent(event);
+    if (i % batch == 0) queue.finish();
+    if (i == 0) start = Clock::now();
+  }
+  queue.finish();
+  print_time(program, "a launch", Clock::now() - start, launches - 1);
+  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof(cl_uint), values.data());
+  std::printf("%u\n", values[0]);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto number = [&](std::size_t i, std::size_t usual) {
+    return i < words.size() ? std::stoul(words[i]) : usual;
+  };
+  const cl::Context context(chosen_device());
+  const cl::Program program(context, source, true);
+  if (words.at(0) == "image") process_image(context, program, number(1, 64), number(2, 4));
+  if (words.at(0) == "spin")
+    spin(context, program, number(1, 100), static_cast<cl_uint>(number(2, 0)), number(3, 100),
+         words.size() > 4);
+  std::vector<std::jthread> threads(words.at(0) == "threads" ? 4 : 0);
+  for (auto& thread : threads) thread = std::jthread(spin, context, program, 250, 0, 7, false);
+}
