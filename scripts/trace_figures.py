@@ -51,14 +51,17 @@ def overhead(options: argparse.Namespace) -> None:
     for title, launches, work, batch in [
         ("200 us kernels, queued 100 deep", 1500, steps, 100),
         ("200 us kernels, each waited for", 1500, steps, 1),
-        ("Empty kernels, queued 100 deep", 20_000, 0, 100),
+        ("Empty kernels, queued 100 deep", 10_000, 0, 100),
     ]:
         print(title)
         alone = [options.program, "spin", launches, work, batch]
         traced = [options.clgauge, "trace", "--", *alone]
-        times = in_turns({"alone": alone, "own events": [*alone, "events"], "traced": traced}, options.rounds)
-        added = times["traced"] - times["alone"]
-        print(f"  tracing adds {added:.2f} us a launch, {added / times['alone']:.2%}")
+        timing_all = [options.clgauge, "trace", "--timing=all", "--", *alone]
+        others = {"traced": traced, "--timing all": timing_all, "own events": [*alone, "events"]}
+        times = in_turns({"alone": alone} | others, options.rounds)
+        for name in others:
+            added = times[name] - times["alone"]
+            print(f"  {name} adds {added:.2f} us a launch, {added / times['alone']:.2%}")
 
 
 def peak_mib(*words: object) -> float:

@@ -41,6 +41,35 @@ def test_counts_are_exact_over_threads_and_queues(tmp_path, flags):
     assert trace.summary["devices"][0]["busy_ns"] == pytest.approx(busy * 1000)
 
 
+def test_sampling_counts_all_launches_and_times_some(tmp_path):
+    trace = Trace(tmp_path, UNAWARE, "spin", 3000, flags=["--timing", "sampled"])
+    row = trace.rows("kernels")["spin"]
+    assert (trace.stdout, row["calls"], row["estimated"], trace.summary["warnings"]) == (
+        "3000\n",
+        3000,
+        True,
+        [],
+    )
+    durations = [span["dur"] * 1000 for span in trace.spans if span["name"] == "spin"]
+    assert 180 < len(durations) == row["timed_calls"] < 400
+    assert 3000 * min(durations) <= row["total_ns"] <= 3000 * max(durations)
+
+
+@pytest.mark.parametrize(
+    ("fault", "flags", "is_sampled"),
+    [
+        ("gpu", [], True),
+        ("none", [], False),
+        ("gpu", ["--timing=all"], False),
+        ("gpu", ["--out=t.json"], False),
+    ],
+)
+def test_who_is_sampled(tmp_path, fault, flags, is_sampled):
+    report = clgauge("trace", *flags, "--", UNAWARE, "spin", 300, env=with_fault(fault), cwd=tmp_path).stderr
+    assert re.search(r"spin +300 ", report) and "warning" not in report
+    assert ("is estimated" in report) == is_sampled
+
+
 def test_more_launches_than_the_ring_holds(tmp_path):
     result = clgauge("trace", "--", UNAWARE, "spin", 40_000, 0, 1000)
     assert re.search(r"spin +40000 ", result.stderr) and "warning" not in result.stderr

@@ -42,6 +42,10 @@ int trace_command(int argc, char** argv) {
   app.add_option("--apply", options.apply, "Use the local sizes that tune found for captured specs")
       ->type_name("TUNED.json")
       ->check(has_text);
+  app.add_option("--timing", options.timing,
+                 "Of short kernels. Default: sampled on a GPU, unless there is --out")
+      ->check(CLI::IsMember({"all", "sampled"}).description(""))
+      ->type_name("all|sampled");
   app.add_flag("--preload", options.preload, "Use LD_PRELOAD, even if the loader seems to support layers");
   std::vector<std::string> strays;
   app.add_option("strays", strays)->group("");

@@ -10,6 +10,9 @@
 namespace clgauge::layer {
 namespace {
 
+/// Between the program's waits, a queue is polled once in so many commands.
+constexpr std::size_t polling_interval = 16;
+
 struct InFlight {
   std::mutex mutex;
   /// Those that may have pending events.
@@ -18,26 +21,32 @@ struct InFlight {
 
 /// False if the command has not ended. One that failed has no times.
 bool report_if_ended(Queue::Pending pending) {
-  auto& [event, timing] = pending;
+  auto& [event, timing, sampling] = pending;
   const auto status = ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
   if (status > CL_COMPLETE) return false;
   if (status < CL_COMPLETE) return true;
   timing.queued = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED);
   timing.start = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
   timing.end = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+  if (sampling != nullptr) sampling->tell(timing.end - timing.start);
   send(timing);
   return true;
 }
 
-/// Out of order, it looks past up to `patience` unfinished commands, and moves them to the back.
-void collect(Queue& queue, std::size_t patience) {
+/// Out of order, it looks past up to `patience` unfinished commands, and moves them to the back. With
+/// `waits`, it waits for all but the newest.
+void collect(Queue& queue, std::size_t patience, bool waits = false) {
   std::unique_lock lock(per_process<InFlight>().mutex);
   if (std::exchange(queue.is_being_collected, true)) return;
   patience = queue.is_out_of_order ? std::min(patience, queue.pending.size()) : 0;
-  while (!queue.pending.empty()) {
+  for (auto left = waits ? queue.pending.size() : SIZE_MAX; !queue.pending.empty() && left > 1; --left) {
     const auto oldest = queue.pending.front();
     lock.unlock();
-    const bool has_ended = report_if_ended(oldest);
+    bool has_ended = report_if_ended(oldest);
+    if (!has_ended && waits) {
+      driver.clWaitForEvents(1, &oldest.event);
+      has_ended = report_if_ended(oldest);
+    }
     lock.lock();
     if (!has_ended && patience-- == 0) break;
     queue.pending.pop_front();
@@ -79,8 +88,10 @@ cl_int event_info(cl_event event, cl_event_info name, size_t room, void* into, s
   return code;
 }
 
-cl_int finish(cl_command_queue queue) {
-  const auto code = driver.clFinish(queue);
+cl_int finish(cl_command_queue handle) {
+  // The program would wait for them anyway, and this way a GPU works on while they are read.
+  if (const auto queue = find_queue(handle); queue && !queue->is_on_cpu) collect(*queue, 0, true);
+  const auto code = driver.clFinish(handle);
   collect_everywhere(SIZE_MAX);
   return code;
 }
@@ -105,20 +116,28 @@ void collect_at_exit() {
 
 void collect_finished() { collect_everywhere(64); }
 
+// An event that the program wants is paid for already.
+Submission::Submission(const std::shared_ptr<Queue>& queue, cl_event* wanted, Sampling* sampling)
+    : queue_(queue), wanted_(wanted), sampling_(sampling) {
+  const bool is_sampled =
+      queue->is_profiled && (queue->is_on_cpu ? orders().samples_cpus : orders().samples_gpus);
+  if (sampling != nullptr && is_sampled) weight_ = sampling->next(wanted != nullptr);
+}
+
 void Submission::accepted(Key site, std::uint64_t bytes) {
   // Registered after the driver's own handlers, so that it runs before them.
   [[maybe_unused]] static const int registered = std::atexit(collect_at_exit);
-  send(EnqueueRecord{site});
-  if (!queue_->is_profiled) return;
+  send(EnqueueRecord{site, weight_ == 0});
+  if (!queue_->is_profiled || weight_ == 0) return;
   if (wanted_ != nullptr) driver.clRetainEvent(*wanted_);
   auto& in_flight = per_process<InFlight>();
   std::unique_lock lock(in_flight.mutex);
-  const bool is_first = queue_->pending.empty();
-  if (is_first && std::ranges::find(in_flight.queues, queue_) == in_flight.queues.end())
+  if (queue_->pending.empty() && std::ranges::find(in_flight.queues, queue_) == in_flight.queues.end())
     in_flight.queues.push_back(queue_);
-  queue_->pending.push_back({*event(), {site, queue_->number, bytes, enqueued_}});
+  queue_->pending.push_back({*event(), {site, queue_->number, bytes, enqueued_, weight_}, sampling_});
+  const bool is_due = queue_->pending.size() % polling_interval == 0;
   lock.unlock();
-  if (!is_first) collect(*queue_, 1);
+  if (is_due) collect(*queue_, polling_interval);
 }
 
 void hook_events(cl_icd_dispatch& table) {

@@ -17,6 +17,8 @@ struct Site {
   Key key = 0;
   Key launch = 0;
   Extent tuned_local;
+  Sampling own_sampling;
+  Sampling tuned_sampling;
   std::atomic<bool> uses_tuned{false};
   std::atomic<bool> awaits_capture{false};
   std::atomic<int> launches_to_skip{0};
@@ -85,7 +87,7 @@ cl_int launch_kernel(const std::shared_ptr<Queue>& queue, const KernelObject& ke
                      std::span<const cl_event> wait_list, cl_event* event, const auto& enqueue) {
   auto& site = per_process<Sites>().find(kernel, *queue, shape);
   const auto submit = [&](Key key, const Extent& local) {
-    Submission submission(queue, event);
+    Submission submission(queue, event, key == site.key ? &site.own_sampling : &site.tuned_sampling);
     const cl_int code = enqueue(local.empty() ? nullptr : local.begin(), submission.event());
     if (code == CL_SUCCESS) submission.accepted(key);
     return code;

@@ -23,6 +23,8 @@ Orders read_orders() {
   const char* const spool = std::getenv(spool_variable);
   if (spool == nullptr) return given;
   given.spool = spool;
+  given.samples_gpus = std::filesystem::exists(given.spool / sampling_file);
+  given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.spool / sampling_file);
   given.applies = std::filesystem::exists(given.spool / plan_file);
   const auto plan = given.applies ? read_file(given.spool / plan_file, max_orders_bytes) : "";
   for (std::size_t at = 0; at + sizeof(TunedSize) <= plan.size(); at += sizeof(TunedSize)) {

@@ -22,6 +22,8 @@ struct Orders {
   bool needs_sources() const { return captures() || applies; }
 
   std::filesystem::path spool;
+  bool samples_gpus = false;
+  bool samples_cpus = false;
   bool applies = false;
   /// By launch and device name.
   std::map<std::pair<Key, Key>, Extent> tuned_sizes;

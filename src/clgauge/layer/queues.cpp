@@ -38,6 +38,8 @@ std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Pro
   queue->device = device;
   queue->device_name_key = key_of(name);
   queue->device_key = key_with(queue->device_name_key, has_address ? bus_address(device) : 0);
+  queue->is_on_cpu =
+      ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
   queue->is_profiled = (bits & profiling) != 0;
   queue->is_out_of_order = (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   queue->own_properties = std::move(own_properties);

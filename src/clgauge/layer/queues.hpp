@@ -5,6 +5,7 @@
 
 #include "clgauge/layer/driver.hpp"
 #include "clgauge/layer/process.hpp"
+#include "clgauge/layer/sampling.hpp"
 
 namespace clgauge::layer {
 
@@ -12,6 +13,7 @@ struct Queue {
   struct Pending {
     cl_event event;
     TimingRecord timing;
+    Sampling* sampling;
   };
 
   cl_command_queue handle = nullptr;
@@ -20,6 +22,7 @@ struct Queue {
   /// Two devices of one model share the second.
   Key device_key = 0;
   Key device_name_key = 0;
+  bool is_on_cpu = false;
   bool is_profiled = false;
   bool is_out_of_order = false;
   /// Where the layer added profiling: the property list that the program gave, which may be empty.

@@ -17,6 +17,8 @@ namespace clgauge::layer {
 inline constexpr const char* spool_variable = "CLGAUGE_TRACE";
 inline constexpr const char* layer_link = "layer.so";
 inline constexpr const char* ring_folder = "rings";
+/// Where launches may be sampled: the text "sampled" for every device, and none for all but CPUs.
+inline constexpr const char* sampling_file = "sampling";
 /// With --apply: an array of TunedSize.
 inline constexpr const char* plan_file = "plan";
 /// With --capture: the bytes that may still be saved, the kernels asked for, and a folder for each snapshot.
@@ -92,6 +94,8 @@ struct SiteRecord {
 /// Sent at once, so that counts are exact whatever becomes of the command.
 struct EnqueueRecord {
   Key site = 0;
+  /// Sampling passed it over.
+  bool is_skipped = false;
 };
 
 struct TimingRecord {
@@ -99,6 +103,8 @@ struct TimingRecord {
   std::uint64_t queue = 0;
   std::uint64_t bytes = 0;
   std::int64_t host_enqueued = 0;
+  /// Itself, and the launches that were skipped before it.
+  std::uint64_t weight = 1;
   /// On the device's clock.
   std::uint64_t queued = 0;
   std::uint64_t start = 0;

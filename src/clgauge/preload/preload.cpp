@@ -1,10 +1,14 @@
 // For loaders that ignore OPENCL_LAYERS. Preloaded, it takes the program's calls, and puts the layer between
-// them and the loader. Every child process gets it, so it does nothing until the first OpenCL call.
+// them and the loader. Every child process gets it, so it does nothing until the first OpenCL call. It
+// needs only the C library: loading the system's libstdc++ first would break programs that bring a newer one.
 
 #include <dlfcn.h>
+#include <pthread.h>
 
+#include <array>
+#include <climits>
+#include <cstdio>
 #include <cstdlib>
-#include <string>
 #include <tuple>
 
 #include "clgauge/layer/calls.hpp"
@@ -12,33 +16,34 @@
 
 namespace {
 
+cl_icd_dispatch loader{};
+const cl_icd_dispatch* table = &loader;
+
 /// A loader that came with a plug-in, such as a Python module, is not in the global scope.
 void* loader_function(const char* name) {
   if (void* const next = ::dlsym(RTLD_NEXT, name)) return next;
-  static void* const loader = ::dlopen("libOpenCL.so.1", RTLD_LAZY);
-  return loader != nullptr ? ::dlsym(loader, name) : nullptr;
+  void* const library = ::dlopen("libOpenCL.so.1", RTLD_LAZY);
+  return library != nullptr ? ::dlsym(library, name) : nullptr;
 }
 
-const cl_icd_dispatch* insert_layer() {
-  using namespace clgauge::layer;
-  static cl_icd_dispatch loader{};
+void insert_layer() {
 #define CLGAUGE_FIND(name, count) \
   loader.name = reinterpret_cast<decltype(loader.name)>(loader_function(#name));
   CLGAUGE_LAYER_CALLS(CLGAUGE_FIND)
 
-  const char* const spool = std::getenv(spool_variable);
-  void* const layer =
-      spool != nullptr ? ::dlopen((std::string(spool) + '/' + layer_link).c_str(), RTLD_NOW) : nullptr;
-  const auto initialise =
-      reinterpret_cast<pfn_clInitLayer>(layer != nullptr ? ::dlsym(layer, "clInitLayer") : nullptr);
-  const cl_icd_dispatch* table = &loader;
+  const char* const spool = std::getenv(clgauge::layer::spool_variable);
+  if (spool == nullptr) return;
+  std::array<char, PATH_MAX> path{};
+  std::snprintf(path.data(), path.size(), "%s/%s", spool, clgauge::layer::layer_link);
+  void* const layer = ::dlopen(path.data(), RTLD_NOW);
+  if (layer == nullptr) return;
   cl_uint entries = sizeof loader / sizeof(void*);
-  if (initialise != nullptr) initialise(entries, &loader, &entries, &table);
-  return table;
+  reinterpret_cast<pfn_clInitLayer>(::dlsym(layer, "clInitLayer"))(entries, &loader, &entries, &table);
 }
 
 const cl_icd_dispatch& calls() {
-  static const auto* const table = insert_layer();
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  ::pthread_once(&once, insert_layer);
   return *table;
 }
 

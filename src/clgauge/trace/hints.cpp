@@ -14,7 +14,7 @@ using Hints = std::vector<TraceSummary::Hint>;
 constexpr double least_hinted_share = 0.01;
 constexpr std::uint64_t large_transfer_bytes = 1U << 20U;
 /// About what one launch costs the host.
-constexpr std::chrono::microseconds launch_cost(10);
+constexpr std::chrono::microseconds launch_cost(15);
 constexpr std::uint64_t many_launches = 100;
 constexpr std::uint64_t many_builds = 3;
 

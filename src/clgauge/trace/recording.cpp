@@ -18,6 +18,7 @@ void Recording::take(std::size_t /*process*/, const layer::EnqueueRecord& record
   auto& site = sites_.at(record.site);
   auto& operation = *site.operation;
   ++site.calls;
+  operation.skipped_calls += record.is_skipped ? 1 : 0;
   auto& global = operation.global;
   global = operation.calls++ == 0 || global == site.record.shape.global ? site.record.shape.global : Extent();
 }
@@ -26,8 +27,10 @@ void Recording::take(std::size_t process, const layer::TimingRecord& record, con
   if (record.start == 0 || record.end < record.start) return;
   auto& site = sites_.at(record.site);
   const auto duration = record.end - record.start;
-  site.time += duration;
-  site.operation->durations.add(duration);
+  site.time += duration * record.weight;
+  site.operation->durations.add(duration, record.weight);
+  ++site.operation->timed_calls;
+  site.operation->timed_time += duration;
   site.operation->timed_bytes += record.bytes;
 
   // The host's time was taken before the driver's stamp, so each command gives a lower bound on the offset.

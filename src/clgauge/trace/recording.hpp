@@ -48,7 +48,11 @@ class Recording {
     /// Empty if the calls differ in it.
     Extent global;
     std::uint64_t calls = 0;
+    std::uint64_t skipped_calls = 0;
+    std::uint64_t timed_calls = 0;
+    std::uint64_t timed_time = 0;
     std::uint64_t timed_bytes = 0;
+    /// With the skipped calls that the timed ones stand for.
     DurationTally durations{};
   };
 

@@ -11,30 +11,44 @@
 namespace clgauge {
 namespace {
 
+/// The launches that were skipped after the last sample are taken to be like the rest.
+Nanoseconds estimated_total(const Recording::Operation& operation) {
+  const auto& durations = operation.durations;
+  const Nanoseconds total(durations.total());
+  if (operation.skipped_calls == 0 || durations.count() == 0) return total;
+  return total * (operation.timed_calls + operation.skipped_calls) / durations.count();
+}
+
 void add_operations(const Recording& recording, TraceSummary& summary) {
   Nanoseconds all{};
-  for (const auto& entry : recording.operations) all += Nanoseconds(entry.second.durations.total());
+  for (const auto& entry : recording.operations) all += estimated_total(entry.second);
   std::uint64_t untimed = 0;
   for (const auto& [row, operation] : recording.operations) {
-    const auto& [global, calls, bytes, durations] = operation;
-    if (calls == 0) continue;
-    const Nanoseconds total(durations.total());
-    untimed += calls - durations.count();
+    if (operation.calls == 0) continue;
+    const auto total = estimated_total(operation);
+    const auto index = std::distance(recording.devices.begin(), recording.devices.find(row.device));
+    untimed += operation.calls - operation.timed_calls - operation.skipped_calls;
     (row.is_kernel ? summary.kernels : summary.transfers)
         .push_back({.name = row.name,
-                    .device = static_cast<std::size_t>(
-                        std::distance(recording.devices.begin(), recording.devices.find(row.device))),
-                    .calls = calls,
-                    .timed_calls = durations.count(),
+                    .device = static_cast<std::size_t>(index),
+                    .calls = operation.calls,
+                    .timed_calls = operation.timed_calls,
+                    .is_estimated = operation.skipped_calls > 0,
                     .total = total,
-                    .median = Nanoseconds(durations.median()),
+                    .median = Nanoseconds(operation.durations.median()),
                     .share = all.count() > 0 ? total / all : 0,
                     .program = row.program,
-                    .global = global,
+                    .global = operation.global,
                     .local = row.local,
                     .is_tuned = row.is_tuned,
-                    .bytes = bytes,
+                    .bytes = operation.timed_bytes,
                     .host_memory = row.host_memory});
+    if (operation.skipped_calls == 0) continue;
+    auto& device = summary.devices.at(index);
+    const auto unseen = std::clamp(total - Nanoseconds(operation.timed_time), Nanoseconds(), device.idle);
+    device.busy += unseen;
+    device.idle -= unseen;
+    device.is_estimated = true;
   }
   for (auto* const rows : {&summary.kernels, &summary.transfers})
     std::ranges::sort(*rows, std::greater(), &TraceSummary::Operation::total);

@@ -26,6 +26,7 @@ struct TraceSummary {
     Nanoseconds busy{};
     /// Between its first command and its last.
     Nanoseconds idle{};
+    bool is_estimated = false;
   };
 
   struct Operation {
@@ -33,8 +34,9 @@ struct TraceSummary {
     /// An index in `devices`.
     std::size_t device = 0;
     std::uint64_t calls = 0;
-    /// The figures below are of these.
     std::uint64_t timed_calls = 0;
+    /// The times are of the timed calls, and if this is set, of those that sampling skipped.
+    bool is_estimated = false;
     Nanoseconds total{};
     Nanoseconds median{};
     /// Of the time of all kernels and transfers.

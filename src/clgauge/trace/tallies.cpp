@@ -5,11 +5,11 @@
 
 namespace clgauge {
 
-void DurationTally::add(std::uint64_t duration) {
+void DurationTally::add(std::uint64_t duration, std::uint64_t weight) {
   const auto step = std::max<std::uint64_t>(std::bit_floor(duration) >> 9U, 1);
-  ++counts_[duration / step * step];
-  ++count_;
-  total_ += duration;
+  counts_[duration / step * step] += weight;
+  count_ += weight;
+  total_ += duration * weight;
 }
 
 double DurationTally::median() const {

@@ -9,7 +9,8 @@ namespace clgauge {
 
 class DurationTally {
  public:
-  void add(std::uint64_t duration);
+  /// A sample stands for `weight` durations.
+  void add(std::uint64_t duration, std::uint64_t weight = 1);
 
   std::uint64_t count() const { return count_; }
   std::uint64_t total() const { return total_; }

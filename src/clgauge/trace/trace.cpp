@@ -23,6 +23,8 @@ Ending run_and_report(const TraceOptions& options) {
   const auto tuned = options.apply.empty() ? std::nullopt : std::optional(TunedSizes(options.apply));
   Spool spool;
   const Injection injection(executable, spool, options.preload);
+  if (options.timing == "sampled" || (options.timing.empty() && options.out.empty()))
+    write_file(spool.folder() / layer::sampling_file, options.timing);
   if (tuned) tuned->give_orders(spool);
   std::optional<Capture> capture;
   if (!options.capture.empty()) capture.emplace(options, spool);

@@ -14,6 +14,8 @@ struct TraceOptions {
   std::uint64_t capture_limit = 1U << 30U;
   std::vector<std::string> kernels;
   std::string apply;
+  /// "all", "sampled", or empty to sample on GPUs unless there is a timeline to write.
+  std::string timing;
   bool preload = false;
 };
 

@@ -25,6 +25,7 @@ Json operation_json(const TraceSummary::Operation& row) {
           {"device", row.device},
           {"calls", row.calls},
           {"timed_calls", row.timed_calls},
+          {"estimated", row.is_estimated},
           {"total_ns", row.total.count()},
           {"median_ns", row.timed_calls > 0 ? Json(row.median.count()) : Json()},
           {"share", row.share}};
@@ -69,7 +70,10 @@ Json launch_json(const auto& row) {
 Json summary_json(const TraceSummary& summary) {
   const auto& [status, signal, elapsed] = summary.ending;
   const auto device_json = [](const TraceSummary::Device& device) -> Json {
-    return {{"name", device.name}, {"busy_ns", device.busy.count()}, {"idle_ns", device.idle.count()}};
+    return {{"name", device.name},
+            {"busy_ns", device.busy.count()},
+            {"idle_ns", device.idle.count()},
+            {"estimated", device.is_estimated}};
   };
   const auto hint_json = [](const TraceSummary::Hint& hint) -> Json {
     return {{"kind", hint.kind}, {"message", hint.message}};

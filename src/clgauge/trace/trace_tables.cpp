@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <set>
 
@@ -42,7 +43,7 @@ Cells operation_cells(const TraceSummary& summary, const TraceSummary::Operation
   Cells cells{row.name,
               summary.devices.size() > 1 ? std::to_string(row.device) : "",
               std::to_string(row.calls),
-              if_timed(format_time(row.total)),
+              if_timed((row.is_estimated ? "~" : "") + format_time(row.total)),
               if_timed(format_time(row.median)),
               if_timed(fmt::format("{:.1f}%", 100 * row.share))};
   cells.insert(cells.end(), more.begin(), more.end());
@@ -111,12 +112,13 @@ std::string build_table(const TraceSummary& summary) {
 std::string device_lines(const TraceSummary& summary) {
   std::string text;
   for (std::size_t i = 0; i < summary.devices.size(); ++i) {
-    const auto& [name, shares_memory, busy, idle] = summary.devices[i];
+    const auto& [name, shares_memory, busy, idle, is_estimated] = summary.devices[i];
     text += fmt::format("Device{}: {}\n", summary.devices.size() > 1 ? fmt::format(" {}", i) : "",
                         printable(name));
     if (busy.count() <= 0) continue;
-    text += fmt::format("  busy {}, idle {} ({:.1f}%) between its first command and its last\n",
-                        format_time(busy), format_time(idle), 100 * idle / (busy + idle));
+    text += fmt::format("  busy {0}{1}, idle {0}{2} ({3:.1f}%) between its first command and its last\n",
+                        is_estimated ? "~" : "", format_time(busy), format_time(idle),
+                        100 * idle / (busy + idle));
   }
   return text;
 }
@@ -166,6 +168,8 @@ std::string trace_as_text(const TraceSummary& summary) {
                   summary.processes > 1 ? fmt::format("; {} processes used OpenCL", summary.processes) : "");
   text +=
       device_lines(summary) + '\n' + kernel_table(summary) + transfer_table(summary) + build_table(summary);
+  if (std::ranges::any_of(summary.devices, &TraceSummary::Device::is_estimated))
+    text += "~ is estimated from a sample of the launches. --timing all times each, which slows a GPU.\n\n";
   if (summary.captures && !summary.captures->empty()) text += capture_text(summary);
   if (summary.changes && !summary.changes->empty()) text += change_text(summary);
   for (std::size_t i = 0; i < std::min(summary.hints.size(), max_trace_rows); ++i)

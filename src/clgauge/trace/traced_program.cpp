@@ -68,8 +68,8 @@ Ending TracedProgram::wait(const std::function<void()>& poll) {
     poll();
     siginfo_t arrival{};
     const int signal = ::sigtimedwait(&awaited_, &arrival, &interval);
-    // What the terminal or the program itself sends goes to the whole group, and has reached it already.
-    const bool is_ours_alone = arrival.si_code != SI_KERNEL && arrival.si_pid != id_;
+    // What the keyboard or the program itself sends goes to the whole group, and has reached it already.
+    const bool is_ours_alone = (arrival.si_code != SI_KERNEL || signal == SIGHUP) && arrival.si_pid != id_;
     if (signal > 0 && signal != SIGCHLD && is_ours_alone) ::kill(id_, signal);
   }
   const Ending ending{.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
