@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 import warnings
 import zlib
@@ -106,6 +107,16 @@ def lopsided():
     kernel(queue, (32,), (32,), values).wait()
 
 
+def unordered():
+    """Leaves abruptly, with the queue's first command stuck."""
+    kernel, values = bump(0)
+    own = cl.CommandQueue(context, properties=Queueing.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    gate = cl.UserEvent(context)
+    kernel(own, (64,), (32,), values, wait_for=[gate])
+    cl.wait_for_events([kernel(own, (64,), (32,), values) for _ in range(50)])
+    os._exit(0)
+
+
 def family():
     bump(2)
     subprocess.run([sys.executable, __file__, "bump", "5"], check=True)
@@ -165,8 +176,17 @@ def uncapturable():
     shared = cl.csvm_empty(context, 64, np.int32)
     program.shared(queue, (64,), (32,), cl.SVM(shared))
     gate = cl.UserEvent(context)
-    program.gated(queue, (64,), (32,), values, wait_for=[gate])
+    event = program.gated(queue, (64,), (32,), values, wait_for=[gate])
+    launched = threading.Event()
+
+    @ctypes.CFUNCTYPE(None)
+    def callback():
+        program.gated(queue, (32,), (32,), values)
+        launched.set()
+
+    ctypes.CDLL("libOpenCL.so.1").clSetEventCallback(ctypes.c_void_p(event.int_ptr), 0, callback, None)
     gate.set_status(0)
+    launched.wait()
     cl.Program(context, [device], program.binaries).build().shared(queue, (64,), (32,), values)
     bump(1, items=1 << 16)
 

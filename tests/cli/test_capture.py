@@ -128,7 +128,9 @@ def test_compiled_and_linked_programs(tmp_path):
 def test_what_cannot_be_captured_has_a_reason(tmp_path):
     trace = capture(tmp_path, *SUBJECT, "uncapturable", flags=["--capture-limit", "256KiB"])
     reasons = sorted(row["reason"] for row in trace.summary["captures"])
-    for reason, words in zip(reasons, ["SVM pointer", "user event", "512 KiB", "binary"], strict=True):
+    for reason, words in zip(
+        reasons, ["SVM pointer", "user event", "callback", "512 KiB", "binary"], strict=True
+    ):
         assert words in reason in trace.stderr
     assert list((tmp_path / "my specs").iterdir()) == []
 
@@ -156,6 +158,15 @@ def test_only_hot_launches_become_specs(tmp_path):
     hot, cold = capture(tmp_path, *SUBJECT, "lopsided").summary["captures"]
     assert list(tmp_path.glob("my specs/*.json")) == [tmp_path / hot["spec"]]
     assert cold["global"] == [32] and "under 1%" in cold["reason"]
+
+
+def test_capturing_again_keeps_an_edited_spec(tmp_path):
+    first, second = (capture(tmp_path, UNAWARE, "spin").rows("captures")["spin"]["spec"] for _ in range(2))
+    assert first == second
+    source = (tmp_path / first).with_suffix("") / "source.cl"
+    source.write_text("// Mine.")
+    assert "has been edited, and is kept" in capture(tmp_path, UNAWARE, "spin").stderr
+    assert source.read_text() == "// Mine."
 
 
 def test_a_mistyped_kernel_name(tmp_path):

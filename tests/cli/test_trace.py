@@ -116,6 +116,12 @@ def test_endless_shapes_share_a_row(tmp_path):
 
 
 @foreign
+def test_a_stuck_command_hides_no_others(tmp_path):
+    row = Trace(tmp_path, *SUBJECT, "unordered").rows("kernels")["bump"]
+    assert (row["calls"], row["timed_calls"]) == (51, 50)
+
+
+@foreign
 def test_child_processes(tmp_path):
     trace = Trace(tmp_path, *SUBJECT, "family")
     assert trace.calls() == {"bump": 7} and trace.summary["processes"] == 2

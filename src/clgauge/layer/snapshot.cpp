@@ -24,7 +24,8 @@ void require_success(cl_int code) {
 
 /// Through a buffer of our own, since the program's may forbid the host to read it.
 void copy_to_file(cl_command_queue queue, const CapturedArgument& argument, const Descriptor& file) {
-  const auto& [record, name, value, memory, origin] = argument;
+  const auto& record = argument.record;
+  auto* const memory = argument.memory;
   const bool is_image = !record.image.empty();
   std::string piece(is_image ? record.bytes : std::min(record.bytes, piece_bytes), '\0');
   cl_int code = CL_SUCCESS;
@@ -37,10 +38,11 @@ void copy_to_file(cl_command_queue queue, const CapturedArgument& argument, cons
     const auto size = std::min(piece.size(), record.bytes - done);
     const std::array<size_t, 3> corner{};
     const std::array region{record.image[0], record.image[1], record.image[2]};
-    require_success(is_image ? driver.clEnqueueCopyImageToBuffer(queue, memory, staging.get(), corner.data(),
-                                                                 region.data(), 0, 0, nullptr, nullptr)
-                             : driver.clEnqueueCopyBuffer(queue, memory, staging.get(), origin + done, 0,
-                                                          size, 0, nullptr, nullptr));
+    require_success(is_image
+                        ? driver.clEnqueueCopyImageToBuffer(queue, memory, staging.get(), corner.data(),
+                                                            region.data(), 0, 0, nullptr, nullptr)
+                        : driver.clEnqueueCopyBuffer(queue, memory, staging.get(), argument.origin + done, 0,
+                                                     size, 0, nullptr, nullptr));
     require_success(driver.clFinish(queue));
     require_success(driver.clEnqueueReadBuffer(queue, staging.get(), CL_TRUE, 0, size, piece.data(), 0,
                                                nullptr, nullptr));

@@ -78,9 +78,10 @@ struct Parts<Returned (*)(Parameters...)> {
 #define CLGAUGE_PARTS(name) Parts<decltype(cl_icd_dispatch::name)>
 #define CLGAUGE_PARAMETER(name, index) CLGAUGE_PARTS(name)::Parameter<index> argument##index
 #define CLGAUGE_ARGUMENT(name, index) argument##index
-#define CLGAUGE_DEFINE(name, count)                                                            \
-  extern "C" CLGAUGE_PARTS(name)::Result name(CLGAUGE_EACH_##count(CLGAUGE_PARAMETER, name)) { \
-    return calls().name(CLGAUGE_EACH_##count(CLGAUGE_ARGUMENT, name));                         \
-  }
+#define CLGAUGE_HEAD(name, count) \
+  CLGAUGE_PARTS(name)::Result forward_##name(CLGAUGE_EACH_##count(CLGAUGE_PARAMETER, name))
+#define CLGAUGE_DEFINE(name, count)         \
+  CLGAUGE_HEAD(name, count) __asm__(#name); \
+  CLGAUGE_HEAD(name, count) { return calls().name(CLGAUGE_EACH_##count(CLGAUGE_ARGUMENT, name)); }
 CLGAUGE_LAYER_CALLS(CLGAUGE_DEFINE)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -60,6 +60,15 @@ std::optional<Json> value_as_numbers(const Recording::Argument& argument) {
   return type.lanes == 1 ? lanes[0] : lanes;
 }
 
+bool is_as_captured(const fs::path& file, const std::string& kernel) try {
+  const auto workload = load_workloads(file).front();
+  const auto name = CapturedName::parse(kernel, workload.spec_name());
+  return name && fmt::format("{:016x}", workload.fingerprint()).starts_with(name->check) &&
+         workload.space().first().empty();
+} catch (const InputError&) {
+  return false;
+}
+
 struct SpecWriter {
   Json argument_json(std::size_t index) const {
     const auto& argument = launch.arguments[index];
@@ -104,7 +113,7 @@ struct SpecWriter {
     const auto& record = launch.arguments[index].record;
     const auto raw = [&](const char* moment) { return snapshot / fmt::format("{}.{}", index, moment); };
     const auto save = [&](const char* moment) {
-      const auto file = fmt::format("{}/{}.{}.npy", stem, launch.arguments[index].name, moment);
+      auto file = fmt::format("{}/{}.{}.npy", stem, launch.arguments[index].name, moment);
       convert_to_npy(raw(moment), folder / file, record);
       return file;
     };
@@ -155,6 +164,9 @@ fs::path write_captured_spec(layer::Key key, const Recording::KernelLaunch& laun
                              const fs::path& folder) {
   const SpecWriter writer{launch, snapshot, folder, fmt::format("{:.200}-{:08x}", launch.kernel, key >> 32U)};
   auto file = folder / (writer.stem + ".json");
+  if (fs::exists(file) && !is_as_captured(file, launch.kernel))
+    throw InputError(file.string() +
+                     " has been edited, and is kept. Remove it, or capture into another folder");
   fs::create_directory(folder / writer.stem);
   fs::rename(snapshot / "source.cl", folder / writer.stem / "source.cl");
   auto spec = writer.spec_json();

@@ -74,7 +74,10 @@ void Spool::drain(Recording& recording) {
     auto& [path, writer] = *next;
     const bool has_ended = ::kill(writer.id, 0) != 0 && errno == ESRCH;
     if (auto* const ring = writer.ring ? nullptr : layer::map_shared<Ring>(path)) {
-      writer.ring.reset(ring, [](Ring* mapped) { ::munmap(mapped, sizeof(Ring)); });
+      writer.ring.reset(ring, [](Ring* mapped) {
+        mapped->abandoned = true;
+        ::munmap(mapped, sizeof(Ring));
+      });
       writer.process = recording.processes.size();
       recording.processes.push_back({.id = writer.id});
     }

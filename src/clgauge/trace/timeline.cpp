@@ -19,7 +19,7 @@ struct Track {
 std::string site_keys(const Recording::Site* site) {
   if (site == nullptr) return R"("name":"build","cat":"build")";
   const auto& row = *site->row;
-  const auto keys =
+  auto keys =
       fmt::format(R"("name":{},"cat":"{}")", dump_compact(row.name), row.is_kernel ? "kernel" : "transfer");
   if (!row.local) return keys;
   const auto& shape = site->record.shape;

@@ -29,8 +29,12 @@ Ending run_and_report(const TraceOptions& options) {
   std::optional<Capture> capture;
   if (!options.capture.empty()) capture.emplace(options, spool);
 
+  auto environment = injection.environment();
+  // PyOpenCL's cache hands the driver a binary, or a source that is different each time.
+  if (tuned || capture) environment["PYOPENCL_NO_CACHE"] = "1";
+
   Recording recording(!options.out.empty());
-  TracedProgram program(executable, options.command, injection.environment());
+  TracedProgram program(executable, options.command, environment);
   auto ending = program.wait([&] { spool.drain(recording); });
 
   auto summary = summarise_recording(recording);

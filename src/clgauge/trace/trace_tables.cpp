@@ -52,6 +52,7 @@ Cells operation_cells(const TraceSummary& summary, const TraceSummary::Operation
 
 std::string kernel_table(const TraceSummary& summary) {
   std::vector<Cells> rows;
+  rows.reserve(summary.kernels.size());
   for (const auto& row : summary.kernels) {
     rows.push_back(operation_cells(summary, row,
                                    {range_text({row.global}), row.local ? local_text(*row.local) : "various",
@@ -72,6 +73,7 @@ std::string kernel_table(const TraceSummary& summary) {
 std::string transfer_table(const TraceSummary& summary) {
   constexpr std::array memories{"", "pageable", "pinned"};
   std::vector<Cells> rows;
+  rows.reserve(summary.transfers.size());
   for (const auto& row : summary.transfers) {
     rows.push_back(
         operation_cells(summary, row,
