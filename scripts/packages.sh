@@ -4,6 +4,9 @@
 # shellcheck disable=SC2034  # The scripts that source this use it.
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libbenchmark-dev libfmt-dev
   nlohmann-json3-dev libcli11-dev libboost-dev zlib1g-dev)
+# For clgauge-mpi, which is built only where these are. The tests and the linters need them.
+# shellcheck disable=SC2034
+mpi_packages=(libopenmpi-dev openmpi-bin)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 

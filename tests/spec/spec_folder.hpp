@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "clgauge/spec/space_walk.hpp"
 #include "clgauge/spec/workload.hpp"
 #include "support/scratch.hpp"
 
@@ -57,6 +58,12 @@ std::vector<T> values_in(const Bytes& bytes) {
   std::vector<T> values(bytes.size() / sizeof(T));
   std::memcpy(values.data(), bytes.data(), bytes.size());
   return values;
+}
+
+inline std::vector<Configuration> all_of(const SearchSpace& space) {
+  std::vector<Configuration> configurations;
+  for (SpaceWalk walk(space); walk.advance();) configurations.push_back(space.configuration_at(walk.point()));
+  return configurations;
 }
 
 inline Texts printed(const std::vector<Configuration>& configurations) {

@@ -35,7 +35,7 @@ TEST_F(Workloads, ReadsSaxpy) {
 TEST_F(Workloads, ReadsTranspose) {
   const auto workload = example("transpose.json").at(0);
   const auto first = workload.space().first();
-  EXPECT_EQ(workload.space().all().size(), 18);
+  EXPECT_EQ(all_of(workload.space()).size(), 18);
   EXPECT_EQ(workload.kernel(first, Role::candidate).compilation.options, "-DTILE=8 -DROWS=4 -DSKEW=0");
   EXPECT_EQ(workload.geometry(first, Role::candidate).global, Extent(1024, 256));
   EXPECT_EQ(workload.kernel(first, Role::reference).compilation.options, "");
@@ -67,7 +67,7 @@ TEST_F(Workloads, SizesUseEarlierSizesAndDropRepeats) {
 TEST_F(Workloads, AssignmentsReplaceSizesAndParameters) {
   const std::string keys = R"("sizes": {"n": 8, "m": "2 * n"}, "parameters": {"T": "float4"})";
   const auto values = [&](const Texts& assignments) {
-    return printed(load(keys, assignments).at(0).space().all());
+    return printed(all_of(load(keys, assignments).at(0).space()));
   };
   EXPECT_THAT(names_of(load(keys, {"n=1,2**4"})), ElementsAre("k/n:1/m:2", "k/n:16/m:32"));
   EXPECT_THAT(values({}), ElementsAre("T=float4"));

@@ -3,35 +3,42 @@
 #include <set>
 
 #include "clgauge/core/generator.hpp"
+#include "clgauge/search/strategy.hpp"
+#include "clgauge/tune/candidate_space.hpp"
 #include "clgauge/tune/protocol.hpp"
 #include "clgauge/tune/racing.hpp"
-#include "clgauge/tune/strategy.hpp"
 
 namespace clgauge {
 namespace {
 
-std::vector<std::string> proposals(const TuneOptions& options) {
+std::vector<std::string> proposals(const std::string& name, std::uint64_t seed) {
   const auto workload = load_workloads(CLGAUGE_SOURCE_DIR "/examples/convolution/convolution.json").front();
-  const CandidateSpace space(workload, workload.space().all(),
-                             GroupLimits{.device_max_size = 64,
-                                         .kernel_max_size = 64,
-                                         .max_extent = {64, 64, 64},
-                                         .preferred_multiple = 32});
-  const auto strategy = choose_strategy(options)(space, options.seed);
+  const CandidateSpace space(workload, GroupLimits{.device_max_size = 64,
+                                                   .kernel_max_size = 64,
+                                                   .max_extent = {64, 64, 64},
+                                                   .preferred_multiple = 32});
+  const auto strategy = choose_strategy(name, true).second({space, seed});
   std::vector<std::string> asked;
-  while (const auto candidate = strategy->ask()) asked.push_back(identity_of(*candidate));
-  EXPECT_EQ(asked.size(), space.size());
+  while (const auto point = strategy->ask()) {
+    EXPECT_TRUE(space.contains(*point));
+    EXPECT_EQ(space.point_of(space.candidate_at(*point)), point);
+    asked.push_back(identity_of(space.candidate_at(*point)));
+    strategy->tell({*point, point->front() == 1 ? failed_cost : 1.0 + point->back()});
+  }
+  EXPECT_EQ(static_cast<double>(asked.size()), space.size());
   return asked;
 }
 
 TEST(Strategy, EachCoversTheSpaceOnceAndFollowsItsSeed) {
-  const auto all = proposals({});
+  const auto all = proposals("auto", 0);
   EXPECT_EQ(std::set(all.begin(), all.end()).size(), all.size());
   EXPECT_THAT(all, testing::IsSupersetOf({"ROWS=1 32x2", "ROWS=8 8x8"}));
-  const auto shuffled = proposals({.strategy = "random", .seed = 1});
-  EXPECT_THAT(shuffled, testing::UnorderedElementsAreArray(all));
-  EXPECT_EQ(shuffled, proposals({.seed = 1, .max_evaluations = 5}));
-  EXPECT_NE(shuffled, proposals({.strategy = "random", .seed = 2}));
+  for (const auto* const name : {"random", "model", "genetic", "annealing"}) {
+    const auto shuffled = proposals(name, 1);
+    EXPECT_EQ(std::multiset(shuffled.begin(), shuffled.end()), std::multiset(all.begin(), all.end())) << name;
+    EXPECT_EQ(shuffled, proposals(name, 1)) << name;
+    EXPECT_NE(shuffled, proposals(name, 2)) << name;
+  }
 }
 
 TEST(Racing, RoundsSeeThroughDrift) {

@@ -1,32 +1,61 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/terminal.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/exchange/foreign_results.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/results/tune_export.hpp"
 #include "clgauge/results/tune_file.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {
+namespace {
+
+[[noreturn]] void ask_for_one_tuning(const std::string& file, const std::vector<Tuning>& tunings,
+                                     std::string_view cause) {
+  auto message =
+      fmt::format("{}: {}. Choose with --tuning among the {} that it has:", file, cause, tunings.size());
+  for (std::size_t i = 0; i < tunings.size(); ++i) {
+    const auto& tuning = tunings[i];
+    message += "\n  " +
+               printable(fmt::format("{}: {} on {}", i + 1, trim(tuning.name + ' ' + to_string(tuning.sizes)),
+                                     tuning.device.name));
+  }
+  throw InputError(message);
+}
+
+}  // namespace
 
 int export_command(int argc, char** argv) {
-  CLI::App app("Turns the result of clgauge tune into a C header of the winners, or CSV of all trials.",
+  CLI::App app("Turns the result of clgauge tune into a C header of the winners, or CSV or T4 of all trials.",
                "clgauge export");
   app.footer("Example:\n  clgauge export tuned.json --out tuned.h");
   std::string file;
   std::string format;
   std::string out;
   app.add_option("file", file, "A file that clgauge tune wrote")->required()->type_name("FILE");
-  app.add_option("--format", format, "By default csv if --out ends in .csv, else header")
-      ->check(CLI::IsMember({"header", "csv"}));
+  app.add_option("--format", format, "By default csv if --out ends in .csv, t4 if in .t4.json, else header")
+      ->check(CLI::IsMember({"header", "csv", "t4"}));
   app.add_option("--out", out, "Write here, and not to standard output")->type_name("FILE");
+  std::size_t number = 0;
+  add_count_flag(app, "--tuning", number, 1, 1'000'000,
+                 "Only this one of the file's tunings, counting from 1");
   if (!parse_flags(app, argc, argv)) return exit_ok;
   require_not_an_input(out, file);
 
-  const auto tunings = read_tune_file(file);
-  const bool as_csv = format.empty() ? out.ends_with(".csv") : format == "csv";
-  const auto text = as_csv ? tunings_as_csv(tunings) : tunings_as_c_header(tunings);
+  auto tunings = read_tune_file(file);
+  if (number > tunings.size())
+    ask_for_one_tuning(file, tunings, fmt::format("there is no tuning {}", number));
+  if (number > 0) tunings = {tunings[number - 1]};
+  if (format.empty()) format = out.ends_with(".csv") ? "csv" : out.ends_with(".t4.json") ? "t4" : "header";
+  if (format == "t4" && tunings.size() != 1) ask_for_one_tuning(file, tunings, "a T4 file holds one tuning");
+  const auto text = format == "t4"    ? tuning_as_t4(tunings.front())
+                    : format == "csv" ? tunings_as_csv(tunings)
+                                      : tunings_as_c_header(tunings);
   out.empty() ? print_result(text) : write_file(out, text);
   return exit_ok;
 }

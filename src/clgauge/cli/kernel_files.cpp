@@ -8,6 +8,7 @@
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/exchange/t1.hpp"
 
 namespace clgauge {
 namespace {
@@ -46,7 +47,9 @@ void refuse_mistyped_subcommand(const std::string& word) {
 }  // namespace
 
 KernelFiles::KernelFiles(CLI::App& app) {
-  app.add_option("files", files_, "Specs (.json) or kernels (.cl)")->type_name("FILE")->take_all();
+  app.add_option("files", files_, "Specs or T1 files (.json), or kernels (.cl)")
+      ->type_name("FILE")
+      ->take_all();
   app.add_option("--set", hints_.assignments,
                  "A size or parameter; for a .cl file, also an argument or a buffer's count")
       ->type_name("NAME=VALUE")
@@ -67,7 +70,8 @@ KernelFiles::KernelFiles(CLI::App& app) {
       ->group(no_spec);
   app.add_option("--kernel", hints_.kernel, "Its name, if the file has several")->group(no_spec);
   app.add_option("--options", hints_.options, "Build options")->group(no_spec);
-  app.add_flag("--emit-spec", emit_spec_, "Print the inferred spec, and measure nothing")->group(no_spec);
+  app.add_flag("--emit-spec", emit_spec_,
+               "Print the spec that a .cl or T1 file comes to, and measure nothing");
 }
 
 void KernelFiles::validate(const std::filesystem::path& out) const {
@@ -82,26 +86,68 @@ void KernelFiles::validate(const std::filesystem::path& out) const {
         "--global, --local, --pad, --kernel and --options describe a .cl file, and there is none. "
         "A spec has keys of those names.");
   }
-  if (emit_spec_ && (files_.size() != 1 || !is_kernel_source(files_.front()))) {
-    throw InputError("--emit-spec describes one kernel. Give exactly one .cl file.");
+  if (emit_spec_ && (files_.size() != 1 || !(is_kernel_source(files_.front()) || as_t1(files_.front())))) {
+    throw InputError("--emit-spec describes one kernel. Give exactly one .cl file or T1 file.");
   }
   if (files_.empty() && !hints_.assignments.empty())
     throw InputError("--set has nothing to set. Give a spec or a .cl file.");
 }
 
+const std::string& KernelFiles::text_of(const std::string& file) const {
+  if (!texts_.contains(file)) texts_.emplace(file, read_text(file, max_spec_bytes));
+  return texts_.at(file);
+}
+
+std::unique_ptr<T1Input> KernelFiles::as_t1(const std::string& file) const {
+  if (is_kernel_source(file) || !T1Input::is_t1(text_of(file), file)) return nullptr;
+  return std::make_unique<T1Input>(text_of(file), file, hints_.assignments);
+}
+
+std::vector<Workload> KernelFiles::load_one(const std::string& file, const OpenSession& open_session) const {
+  if (is_kernel_source(file))
+    return parse_workloads(infer_spec(open_session(), file, hints_), inferred_spec_name(file));
+  const auto t1 = as_t1(file);
+  return t1 ? t1->workloads() : parse_workloads(text_of(file), file, hints_.assignments);
+}
+
 std::vector<Workload> KernelFiles::load(const OpenSession& open_session) const {
   std::vector<Workload> workloads;
-  for (const auto& file : files_) {
-    const auto loaded = is_kernel_source(file) ? parse_workloads(infer_spec(open_session(), file, hints_),
-                                                                 inferred_spec_name(file))
-                                               : load_workloads(file, hints_.assignments);
-    workloads.insert(workloads.end(), loaded.begin(), loaded.end());
-  }
+  for (const auto& file : files_)
+    std::ranges::move(load_one(file, open_session), std::back_inserter(workloads));
   return workloads;
 }
 
 std::string KernelFiles::inferred_spec(const OpenSession& open_session) const {
-  return infer_spec(open_session(), files_.front(), hints_);
+  const auto t1 = as_t1(files_.front());
+  return t1 ? t1->as_spec() : infer_spec(open_session(), files_.front(), hints_);
+}
+
+std::vector<KernelFiles::NamedSpace> KernelFiles::spaces(const OpenSession& open_session) const {
+  std::vector<NamedSpace> spaces;
+  for (const auto& file : files_) {
+    if (const auto t1 = as_t1(file)) {
+      if (t1->is_opencl()) t1->as_spec();  // For its mistakes.
+      spaces.push_back({t1->name(), t1->space()});
+      continue;
+    }
+    for (const auto& workload : load_one(file, open_session)) {
+      spaces.push_back({trim(workload.spec_name() + ' ' + to_string(workload.sizes())), workload.space(),
+                        !workload.fixes_local()});
+    }
+  }
+  return spaces;
+}
+
+void KernelFiles::complete(TuneOptions& options, bool with_device) const {
+  for (const auto& file : files_) {
+    const auto t1 = as_t1(file);
+    if (!t1) continue;
+    if (files_.size() > 1)
+      throw InputError(file + ": a T1 file brings its own budget, strategy and device. Tune it by itself.");
+    t1->complete(options);
+    if (with_device && options.device.empty() && std::getenv("CLGAUGE_DEVICE") == nullptr)
+      options.device = t1->device();
+  }
 }
 
 }  // namespace clgauge

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "clgauge/measure/infer_spec.hpp"
 #include "clgauge/spec/workload.hpp"
+#include "clgauge/tune/tune.hpp"
 
 namespace CLI {
 class App;
@@ -13,7 +15,9 @@ class App;
 
 namespace clgauge {
 
-/// The specs and .cl files on a command line, with the flags that go with them.
+class T1Input;
+
+/// The specs, T1 files and .cl files on a command line, with the flags that go with them.
 class KernelFiles {
  public:
   explicit KernelFiles(CLI::App& app);
@@ -21,6 +25,8 @@ class KernelFiles {
   KernelFiles& operator=(const KernelFiles&) = delete;
 
   bool empty() const { return files_.empty(); }
+  const std::vector<std::string>& names() const { return files_; }
+  const std::vector<std::string>& assignments() const { return hints_.assignments; }
   bool wants_spec_printed() const { return emit_spec_; }
   /// Throws InputError for flags that nothing would use, and if `out` would overwrite an input.
   void validate(const std::filesystem::path& out) const;
@@ -30,10 +36,27 @@ class KernelFiles {
   std::vector<Workload> load(const OpenSession& open_session) const;
   std::string inferred_spec(const OpenSession& open_session) const;
 
+  struct NamedSpace {
+    std::string name;
+    SearchSpace space;
+    bool searches_local = false;
+  };
+  /// Of a T1 file too whose kernel is absent, or is not OpenCL.
+  std::vector<NamedSpace> spaces(const OpenSession& open_session) const;
+  /// Adds what a T1 file says of the search. Throws InputError if it is one of several files.
+  void complete(TuneOptions& options, bool with_device) const;
+
  private:
+  const std::string& text_of(const std::string& file) const;
+  /// Null for another kind of file.
+  std::unique_ptr<T1Input> as_t1(const std::string& file) const;
+  std::vector<Workload> load_one(const std::string& file, const OpenSession& open_session) const;
+
   std::vector<std::string> files_;
   KernelHints hints_;
   bool emit_spec_ = false;
+  /// A pipe can be read only once.
+  mutable std::map<std::string, std::string> texts_;
 };
 
 }  // namespace clgauge

@@ -5,10 +5,15 @@
 
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/kernel_files.hpp"
+#include "clgauge/cli/tune_offline.hpp"
 #include "clgauge/core/terminal.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
+#include "clgauge/exchange/recording.hpp"
 #include "clgauge/fixture/flags.hpp"
+#include "clgauge/mpi/join.hpp"
 #include "clgauge/results/tune_tables.hpp"
+#include "clgauge/tune/relay.hpp"
 #include "clgauge/tune/tuner.hpp"
 #include "clgauge/worker/failure.hpp"
 
@@ -59,13 +64,39 @@ void add_search_flags(CLI::App& app, TuneOptions& options) {
          "For each size: evaluations (200) or time (30s). Default: the whole space")
       ->type_name("N|TIME");
   app.add_option("--strategy", options.strategy,
-                 "exhaustive or random. Default: random with a budget, else exhaustive")
+                 "exhaustive, random, model, genetic or annealing. The default, auto, is exhaustive where "
+                 "the budget covers the space, else model")
       ->type_name("NAME");
   add_count_flag(app, "--seed", options.seed, 0, std::size_t{1} << 53U, "For the strategy (default 0)");
   add_count_flag(app, "--jobs", options.jobs, 1, 256,
-                 "Processes that build (default: by the cores and the memory)");
+                 "Processes that build, for each device (default: by the cores and the memory)");
+  app.add_option_function<std::string>(
+         "--devices",
+         [&](const auto& list) {
+           options.devices.clear();
+           for (const auto& selector : split(list, ",")) options.devices.push_back(trim(selector));
+         },
+         "Share the search among identical devices: 0,2, or all that are like --device")
+      ->type_name("LIST");
   app.add_flag("--fresh", options.fresh, "Measure everything again, whatever the journal holds");
   app.add_flag("--verbose", options.verbose, "Show what kernels and compilers print");
+}
+
+/// `relays` is null outside an MPI job.
+int tune_on_devices(const KernelFiles& files, TuneOptions options, Relays* relays) {
+  bool device_is_shown = false;
+  options.on_progress = [&](const TuneProgress& progress) {
+    if (!std::exchange(device_is_shown, true))
+      print_result("Device: " + to_string(progress.tuning.device) + '\n');
+    show_progress(tuning_progress_line(progress));
+  };
+  options.on_finished = [](const Tuning& tuning) { print_result('\n' + tuning_as_text(tuning)); };
+  const auto tunings = tune_workloads(files.load([&] { return Session(options.device); }), options, relays);
+  if (tunings.back().interrupted) {
+    print_notice(options.out.empty() ? "Interrupted. With --out, a search can be resumed."
+                                     : "Interrupted. The same command carries on from here.");
+  }
+  return exit_status_of(tunings);
 }
 
 }  // namespace
@@ -74,40 +105,70 @@ int tune_command(int argc, char** argv) {
   CLI::App app("Finds the fastest correct work-group size and parameters.", "clgauge tune");
   app.footer(R"(Examples:
   clgauge tune gemm.json --out tuned.json --budget 5m
-  clgauge tune saxpy.cl --global n --set n=1000000 --pad)");
+  clgauge tune saxpy.cl --global n --set n=1000000 --pad
+  clgauge tune --replay cache.json.gz --budget 100 --seed 1
+  mpirun -n 8 --bind-to none clgauge tune gemm.json --out tuned.json)");
   TuneOptions options;
   Deadlines deadlines;
+  std::vector<std::string> earlier_files;
+  std::string recording;
   add_device_flags(app, options.device, deadlines);
   add_search_flags(app, options);
+  app.add_option("--start-from", earlier_files,
+                 "Try first what was fastest in these results, from any device or size")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->take_all();
+  auto* const replays =
+      app.add_option("--replay", recording,
+                     "Search a tune file, a Kernel Tuner cache or a T4 file, with no device")
+          ->type_name("FILE");
+  bool dry_run = false;
+  app.add_flag("--dry-run", dry_run, "Count the configurations, and measure nothing")->excludes(replays);
+  bool no_mpi = false;
+  app.add_flag("--no-mpi", no_mpi, "Under mpirun or srun, search without the other ranks");
   KernelFiles files(app);
   if (!parse_flags(app, argc, argv)) return exit_ok;
+  options.launch_timeout = deadlines.launch;
+  options.build_timeout = deadlines.build;
+  const auto read_earlier_results = [&] {
+    for (const auto& file : earlier_files)
+      std::ranges::move(read_recording(file), std::back_inserter(options.start_from));
+  };
+
+  if (*replays) {
+    if (!files.empty())
+      throw InputError("--replay searches the recording alone. Leave out " + files.names().front() + '.');
+    read_earlier_results();
+    return replay_file(recording, files.assignments(), options);
+  }
   files.validate(options.out);
   if (files.empty())
-    throw InputError("there is nothing to tune. Give a spec or a .cl file; see clgauge tune --help.");
+    throw InputError(
+        "there is nothing to tune. Give a spec, a T1 file or a .cl file; see clgauge tune --help.");
   const auto open_session = [&] { return Session(options.device); };
   if (files.wants_spec_printed()) {
     print_result(files.inferred_spec(open_session));
     return exit_ok;
   }
+  if (dry_run) return count_spaces(files, open_session);
 
-  options.launch_timeout = deadlines.launch;
-  options.build_timeout = deadlines.build;
-  bool device_is_shown = false;
-  options.on_progress = [&](const TuneProgress& progress) {
-    if (!std::exchange(device_is_shown, true))
-      print_result("Device: " + to_string(progress.tuning.device) + '\n');
-    show_progress(tuning_progress_line(progress));
-  };
-  options.on_finished = [](const Tuning& tuning) { print_result('\n' + tuning_as_text(tuning)); };
-  const auto tunings = tune_workloads(files.load(open_session), options);
-  if (tunings.back().interrupted) {
-    print_notice(options.out.empty() ? "Interrupted. With --out, a search can be resumed."
-                                     : "Interrupted. The same command carries on from here.");
-    return exit_interrupted;
+  const auto ranks = no_mpi ? nullptr : join_job();
+  std::optional<Relays> relays;
+  if (ranks) {
+    auto task = fmt::format("{}", fmt::join(files.names(), " "));
+    for (const auto& assignment : files.assignments()) task += " --set " + assignment;
+    if (!options.out.empty()) task += " --out " + options.out.string();
+    if (ranks->in_job().rank > 0) {
+      relay_for_rank_zero(*ranks, options, task);
+      return exit_ok;
+    }
+    relays.emplace(*ranks, options, task);
   }
-  return std::ranges::all_of(tunings, [](const Tuning& tuning) { return tuning.best.has_value(); })
-             ? exit_ok
-             : exit_failed;
+  // The other ranks read no files, so a device that one names would be rank 0's alone.
+  files.complete(options, !ranks);
+  read_earlier_results();
+  return tune_on_devices(files, std::move(options), relays ? &*relays : nullptr);
 }
 
 }  // namespace clgauge

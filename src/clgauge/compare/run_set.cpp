@@ -1,14 +1,11 @@
 #include "clgauge/compare/run_set.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <ctime>
-#include <memory>
 
-#include "clgauge/core/descriptor.hpp"
+#include "clgauge/compare/gzip_file.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
@@ -21,33 +18,6 @@ constexpr std::size_t max_run_bytes = 512U << 20U;
 constexpr std::size_t max_runs_in_folder = 2000;
 /// The clock is read at one moment, and moves with the load.
 constexpr double clock_ratio_of_another_cpu = 1.25;
-
-std::string read_plain_or_gzip(const fs::path& path) {
-  const auto refuse_over_limit = [&](std::uintmax_t bytes) {
-    if (bytes <= max_run_bytes) return;
-    throw InputError(fmt::format("{}: is over the limit of {} for a run. Split it with --benchmark_filter.",
-                                 path.string(), format_bytes(max_run_bytes)));
-  };
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
-  if (!file)
-    throw InputError(
-        fmt::format("{}: cannot be read: {}. Check the path.", path.string(), last_system_error()));
-  const auto size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
-  refuse_over_limit(size);
-  std::string text;
-  text.reserve(size);
-  std::array<char, 1U << 16U> block{};
-  for (int length = 0; (length = gzread(file.get(), block.data(), block.size())) > 0;) {
-    refuse_over_limit(text.size() + static_cast<std::size_t>(length));
-    text.append(block.data(), static_cast<std::size_t>(length));
-  }
-  int error = Z_OK;
-  const char* const cause = gzerror(file.get(), &error);
-  if (error == Z_OK) return text;
-  // zlib's message starts with the path.
-  throw InputError(fmt::format("{}, after {} bytes: it is truncated or damaged. Fetch or write it again.",
-                               cause, text.size()));
-}
 
 std::vector<fs::path> run_files_in(const fs::path& folder, const fs::path& except) {
   std::vector<fs::path> files;
@@ -93,7 +63,8 @@ std::optional<std::time_t> moment_of(const RecordedRun& run) {
 }  // namespace
 
 RecordedRun read_recorded_run(const fs::path& file, const std::string& figure) {
-  return parse_recorded_run(read_plain_or_gzip(file), file.string(), figure);
+  const auto text = read_plain_or_gzip(file, max_run_bytes, "a run. Split it with --benchmark_filter");
+  return parse_recorded_run(text, file.string(), figure);
 }
 
 std::string RunSet::label() const {

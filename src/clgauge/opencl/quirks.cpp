@@ -1,11 +1,10 @@
 #include "clgauge/opencl/quirks.hpp"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <cstdlib>
 #include <iomanip>
 #include <sstream>
+
+#include "clgauge/core/cores.hpp"
 
 namespace clgauge {
 namespace {
@@ -34,11 +33,7 @@ std::string with_real_places(std::string log, const std::string& compiled_text) 
 }
 
 void steady_cpu_driver_threads() {
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-      CPU_COUNT(&allowed) == ::sysconf(_SC_NPROCESSORS_ONLN)) {
-    ::setenv("POCL_AFFINITY", "1", 0);
-  }
+  if (usable_cores() == online_cores()) ::setenv("POCL_AFFINITY", "1", 0);
 }
 
 }  // namespace clgauge

@@ -84,6 +84,13 @@ std::string csv_settings(const Settings& settings, const std::vector<std::string
 
 }  // namespace
 
+Settings parameters_and_local(const TuningTrial& trial) {
+  auto settings = trial.parameters;
+  for (std::size_t d = 0; d < trial.local.dimensions(); ++d)
+    settings.emplace_back(local_side_name(d), static_cast<std::int64_t>(trial.local[d]));
+  return settings;
+}
+
 std::string tunings_as_c_header(const std::vector<Tuning>& tunings) {
   std::map<std::string, std::vector<const Tuning*>> by_name;
   for (const auto& tuning : tunings) {

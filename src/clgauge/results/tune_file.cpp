@@ -14,9 +14,25 @@
 namespace clgauge {
 namespace {
 
-constexpr std::size_t max_tune_file_bytes = 1U << 30U;
-constexpr int max_tune_file_nesting = 16;
-constexpr std::array standard_names{"reference", "expected_files", "first_candidate"};
+constexpr std::array standard_names{"reference", "expected_files", "first_candidate", "recording"};
+
+/// The parser's own callback could tell, but with one it takes the square of the number of trials.
+int nesting_of(std::string_view text) {
+  int depth = 0;
+  int deepest = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (in_string) {
+      if (text[i] == '\\') ++i;
+    } else if (text[i] == '[' || text[i] == '{') {
+      deepest = std::max(deepest, ++depth);
+    } else if (text[i] == ']' || text[i] == '}') {
+      --depth;
+    }
+  }
+  return deepest;
+}
 
 Json optional_trial_to_json(const std::optional<TuningTrial>& trial) { return trial ? Json(*trial) : Json(); }
 
@@ -31,6 +47,9 @@ Json tuning_to_json(const Tuning& tuning) {
           {"fingerprint", tuning.fingerprint},
           {"verified_against", standard_names.at(static_cast<std::size_t>(tuning.standard))},
           {"space_size", tuning.space_size},
+          {"space_size_is_estimate", tuning.space_size_is_estimate},
+          {"strategy", tuning.strategy},
+          {"seed", tuning.seed},
           {"resumed", tuning.resumed},
           {"elapsed_s", tuning.elapsed.count()},
           {"interrupted", tuning.interrupted},
@@ -65,7 +84,10 @@ Tuning tuning_from_json(const Json& json) {
           .best_within_limit = optional_trial(json.at("best_within_limit")),
           .leaders = json.at("leaders"),
           .trials = json.at("trials"),
-          .resumed = json.at("resumed")};
+          .resumed = json.at("resumed"),
+          .strategy = json.value("strategy", ""),
+          .seed = json.value("seed", std::uint64_t{0}),
+          .space_size_is_estimate = json.value("space_size_is_estimate", false)};
 }
 
 std::vector<Tuning> tunings_already_in(const std::filesystem::path& path) {
@@ -86,6 +108,7 @@ void warn_of(const std::filesystem::path& path, const Tuning& tuning, std::strin
 }
 
 bool leaves_out_the_winner(const Tuning& later, const Tuning& earlier) {
+  if (later.standard == Standard::recording) return false;
   if (!earlier.best || (later.best && later.best->measurement.median <= earlier.best->measurement.median))
     return false;
   return std::ranges::none_of(later.trials, [&](const TuningTrial& trial) {
@@ -100,17 +123,25 @@ void to_json(Json& json, const TuningTrial& trial) {
   if (trial.past_stated_limit) json["past_stated_limit"] = true;
   if (trial.tied) json["tied"] = true;
   if (trial.vs_best > 0) json["vs_best"] = trial.vs_best;
+  if (!trial.measured_on.empty()) json["measured_on"] = trial.measured_on;
   json.update(Json(trial.measurement));
 }
 
 void from_json(const Json& json, TuningTrial& trial) {
-  trial = {
-      settings_from_json(json.at("parameters")), json.at("local").get<Extent>(), json.get<Measurement>(),
-      json.value("past_stated_limit", false),    json.value("tied", false),      json.value("vs_best", 0.0)};
+  trial = {settings_from_json(json.at("parameters")),
+           json.at("local").get<Extent>(),
+           json.get<Measurement>(),
+           json.value("past_stated_limit", false),
+           json.value("tied", false),
+           json.value("vs_best", 0.0),
+           json.value("measured_on", "")};
 }
 
 std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
-  const auto text = read_text(path, max_tune_file_bytes);
+  return parse_tune_file(read_text(path, max_tune_file_bytes), path);
+}
+
+std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesystem::path& path) {
   std::string place;
   const auto refuse = [&](std::string_view cause) {
     // nlohmann's messages start with an identifier in brackets.
@@ -119,11 +150,9 @@ std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
         fmt::format("{}: {}{}. Give a file that clgauge tune wrote.", path.string(), place, cause));
   };
   try {
-    const auto json = Json::parse(text, [](int depth, auto, const auto&) {
-      if (depth > max_tune_file_nesting)
-        throw InputError(fmt::format("it nests more than {} deep", max_tune_file_nesting));
-      return true;
-    });
+    if (nesting_of(text) > max_tune_file_nesting)
+      throw InputError(fmt::format("it nests more than {} deep", max_tune_file_nesting));
+    const auto json = Json::parse(text);
     if (!json.is_object() || !json.contains("tunings")) throw InputError("it has no \"tunings\"");
     if (json.at("format_version") != tune_format_version) {
       throw InputError(fmt::format("its format_version is {}, not the number 1; a later clgauge may read it",
@@ -140,9 +169,12 @@ std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
   }
 }
 
-void require_updatable(const std::filesystem::path& path) {
+void require_updatable(const std::filesystem::path& path, bool with_replays) {
   require_writable(path);
-  tunings_already_in(path);
+  const auto is_measured = [](const Tuning& one) { return one.standard != Standard::recording; };
+  if (std::ranges::any_of(tunings_already_in(path), is_measured) && with_replays)
+    throw InputError(path.string() +
+                     ": holds measured results, which a replay could displace. Choose another --out.");
 }
 
 void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings) {

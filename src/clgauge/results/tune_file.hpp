@@ -9,15 +9,19 @@
 namespace clgauge {
 
 inline constexpr int tune_format_version = 1;
+inline constexpr std::size_t max_tune_file_bytes = 1U << 30U;
+inline constexpr int max_tune_file_nesting = 16;
 
 void to_json(Json& json, const TuningTrial& trial);
 void from_json(const Json& json, TuningTrial& trial);
 
 /// Throws InputError, with the place, for a file that is missing, damaged or of another kind.
 std::vector<Tuning> read_tune_file(const std::filesystem::path& path);
+/// The same for its text.
+std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesystem::path& path);
 
 /// Throws InputError if update_tune_file() could not write there, or would destroy another kind of file.
-void require_updatable(const std::filesystem::path& path);
+void require_updatable(const std::filesystem::path& path, bool with_replays = false);
 /// Puts `tunings` first, and keeps those of other kernels, sizes and devices that the file holds,
 /// except those of an earlier version of the same kernel.
 void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings);

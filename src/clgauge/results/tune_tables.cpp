@@ -9,9 +9,13 @@
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
 #include "clgauge/results/run_tables.hpp"
+#include "clgauge/results/tune_export.hpp"
 
 namespace clgauge {
 namespace {
+
+/// Another tuner's recording has no local sizes, which does not mean that the driver chose them.
+bool is_replay(const Tuning& tuning) { return tuning.standard == Standard::recording; }
 
 bool is_same_candidate(const TuningTrial& trial, const std::optional<TuningTrial>& other) {
   return other && trial.parameters == other->parameters && trial.local == other->local;
@@ -38,9 +42,10 @@ std::string leaders_table(const Tuning& tuning) {
       cells.push_back(to_string(*find_setting(leader.parameters, parameter.first)));
     }
     const auto& time = leader.measurement;
-    cells.insert(cells.end(), {leader.local.empty() ? "driver" : to_string(leader.local),
-                               format_time(time.median), format_uncertainty(time),
-                               fmt::format("{:.3f}x", leader.vs_best), leader_remarks(tuning, leader)});
+    cells.insert(cells.end(),
+                 {!leader.local.empty() || is_replay(tuning) ? to_string(leader.local) : "driver",
+                  format_time(time.median), format_uncertainty(time), fmt::format("{:.3f}x", leader.vs_best),
+                  leader_remarks(tuning, leader)});
     table.add_row(std::move(cells));
   }
   return table.render();
@@ -51,18 +56,19 @@ std::string winner_lines(const Tuning& tuning) {
   const auto rate = [&](double amount, const char* unit) {
     return amount > 0 ? ", " + format_rate(amount / Seconds(best.median).count(), unit) : "";
   };
-  auto text =
-      fmt::format("{}: {}\n  {} ({} to {}){}{}\n", tuning.interrupted ? "Best so far" : "Best",
-                  describe_candidate(*tuning.best), format_time(best.median), format_time(best.low),
-                  format_time(best.high), rate(tuning.work.flops, "FLOP/s"), rate(tuning.work.bytes, "B/s"));
+  auto text = fmt::format("{}: {}\n  {} ({} to {}){}{}\n", tuning.interrupted ? "Best so far" : "Best",
+                          is_replay(tuning) ? printable(to_string(parameters_and_local(*tuning.best)))
+                                            : describe_candidate(*tuning.best),
+                          format_time(best.median), format_time(best.low), format_time(best.high),
+                          rate(tuning.work.flops, "FLOP/s"), rate(tuning.work.bytes, "B/s"));
   const auto compare_with = [&](const std::optional<TuningTrial>& other, std::string_view name) {
     if (!other) return;
     text += other->measurement.ok() ? fmt::format("  {:.2f}x as fast as {}\n", other->vs_best, name)
                                     : fmt::format("  no speed-up over {}: that is {}\n", name,
                                                   to_string(other->measurement.status));
   };
-  const bool by_driver =
-      tuning.baseline && tuning.baseline->measurement.ok() && tuning.baseline->local.empty();
+  const bool by_driver = !is_replay(tuning) && tuning.baseline && tuning.baseline->measurement.ok() &&
+                         tuning.baseline->local.empty();
   compare_with(tuning.baseline, by_driver ? "the driver's choice" : "the first configuration");
   compare_with(tuning.heuristic, "the heuristic");
   if (tuning.best->past_stated_limit) {
@@ -106,6 +112,24 @@ std::string failure_lines(const Tuning& tuning) {
   return text;
 }
 
+std::string candidates_in_words(const Tuning& tuning) {
+  return tuning.space_size_is_estimate
+             ? fmt::format("about {:.2g} candidates", static_cast<double>(tuning.space_size))
+             : format_count(tuning.space_size, "candidate");
+}
+
+std::string station_lines(const Tuning& tuning) {
+  std::map<std::pair<std::size_t, std::string>, std::size_t>
+      counts;  // By length first: rank 9, then rank 10.
+  for (const auto& trial : tuning.trials) {
+    if (!trial.measured_on.empty()) ++counts[{trial.measured_on.size(), trial.measured_on}];
+  }
+  std::string text;
+  for (const auto& [station, count] : counts)
+    text += fmt::format("  {} on {}\n", count, printable(station.second));
+  return text;
+}
+
 }  // namespace
 
 std::string describe_candidate(const TuningTrial& trial) {
@@ -116,14 +140,15 @@ std::string describe_candidate(const TuningTrial& trial) {
   } else if (trial.measurement.ok() || parts.empty()) {
     parts.emplace_back("the driver's local size");
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return printable(fmt::format("{}", fmt::join(parts, ", ")));
 }
 
 std::string tuning_as_text(const Tuning& tuning) {
   std::vector<std::string> blocks{fmt::format(
       "{}: {} of {} in {:.1f} s{}\n", printable(trim(tuning.name + ' ' + to_string(tuning.sizes))),
-      tuning.trials.size(), format_count(tuning.space_size, "candidate"), tuning.elapsed.count(),
+      tuning.trials.size(), candidates_in_words(tuning), tuning.elapsed.count(),
       tuning.resumed > 0 ? fmt::format(" ({} from the journal)", tuning.resumed) : "")};
+  blocks.front() += station_lines(tuning);
   if (tuning.best) blocks.push_back(leaders_table(tuning));
   blocks.push_back(tuning.best          ? winner_lines(tuning)
                    : tuning.interrupted ? "None is correct so far.\n"

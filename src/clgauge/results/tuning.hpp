@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,10 +25,12 @@ struct TuningTrial {
   bool tied = false;
   /// For a finalist, its time over the winner's, from the rounds that both ran; otherwise 0.
   double vs_best = 0;
+  /// Where several devices shared the search: "device 1", or "rank 2, device 1".
+  std::string measured_on{};
 };
 
-/// What candidates' outputs were held against.
-enum class Standard { reference, expected_files, first_candidate };
+/// What candidates' outputs were held against. With `recording`, nothing ran: the search was a replay.
+enum class Standard { reference, expected_files, first_candidate, recording };
 
 /// The search for one kernel, at one combination of sizes, on one device.
 struct Tuning {
@@ -62,6 +65,10 @@ struct Tuning {
   std::vector<TuningTrial> trials;
   /// How many of those an earlier run had measured.
   std::size_t resumed = 0;
+  /// The one that ran, never "auto". Empty if the file does not say.
+  std::string strategy{};
+  std::uint64_t seed = 0;
+  bool space_size_is_estimate = false;
 };
 
 }  // namespace clgauge

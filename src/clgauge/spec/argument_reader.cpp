@@ -106,14 +106,24 @@ struct MemoryReader {
       forbid_keys(field, {"range"}, "a fill that is not random", "Remove 'range' or 'fill'.");
     }
     if (const auto range = field.find("range")) read_range(*range);
-    if (const auto expect = field.find("expect")) memory.expect = data_file(*expect);
+    if (const auto expect = field.find("expect")) {
+      memory.expect =
+          expect->get_if<JsonNode::Object>() != nullptr ? read_each(*expect) : FileFill{data_file(*expect)};
+    }
     if (const auto reduce = field.find("reduce")) {
       memory.reduce = static_cast<Reduction>(reduce->choice({"sum", "min", "max"}) + 1);
     }
     return memory;
   }
 
+  static Fill read_each(const Field& object) {
+    object.allow_only({"each"});
+    return FormulaFill{
+        std::make_shared<const Formula>(object.require("each", "an expression of i").formula({"i"}))};
+  }
+
   Fill read_fill(const Field& fill) {
+    if (fill.get_if<JsonNode::Object>() != nullptr) return read_each(fill);
     if (fill.get_if<std::string>() == nullptr) {
       argument.element = read_element(fill, argument.outline.type, known);
       return ConstantFill{};

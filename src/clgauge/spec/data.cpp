@@ -7,6 +7,7 @@
 
 #include "clgauge/core/text.hpp"
 #include "clgauge/spec/document.hpp"
+#include "clgauge/spec/element.hpp"
 #include "clgauge/spec/npy.hpp"
 
 namespace clgauge {
@@ -100,6 +101,8 @@ Bytes initial_data(const ArgumentPlan& argument, std::uint64_t seed) {
   const auto& memory = std::get<MemoryPlan>(argument.value);
   if (const auto* file = std::get_if<FileFill>(&memory.fill))
     return read_elements(argument, file->path, memory.count);
+  if (const auto* formula = std::get_if<FormulaFill>(&memory.fill))
+    return evaluate_lanes(*formula->each, argument.type, memory.count);
   const auto size = argument.type.size();
   Bytes bytes(memory.count * size);
   if (const auto* random = std::get_if<RandomFill>(&memory.fill)) {
@@ -115,7 +118,10 @@ Bytes initial_data(const ArgumentPlan& argument, std::uint64_t seed) {
 
 Bytes expected_data(const ArgumentPlan& argument) {
   const auto& memory = std::get<MemoryPlan>(argument.value);
-  return read_elements(argument, memory.expect.value(), memory.reduce == Reduction::none ? memory.count : 1);
+  const auto count = memory.reduce == Reduction::none ? memory.count : 1;
+  if (const auto* formula = std::get_if<FormulaFill>(&memory.expect.value()))
+    return evaluate_lanes(*formula->each, argument.type, count);
+  return read_elements(argument, std::get<FileFill>(*memory.expect).path, count);
 }
 
 }  // namespace clgauge

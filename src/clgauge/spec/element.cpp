@@ -69,6 +69,19 @@ Bytes evaluate_element(const ElementSpec& element, ElementType type, const Setti
   return bytes;
 }
 
+Bytes evaluate_lanes(const Formula& each, ElementType type, std::size_t count) {
+  Bytes bytes(count * type.size());
+  Settings scope{{"i", 0}};
+  visit_scalar(type.scalar, [&]<class T>(T) {
+    for (std::size_t i = 0; i < count * type.lanes; ++i) {
+      scope.front().second = static_cast<std::int64_t>(i);
+      store_scalar(bytes, i / type.lanes * type.stored_lanes() + i % type.lanes,
+                   lane_value<T>(each.evaluate(scope), each, type.scalar, scope));
+    }
+  });
+  return bytes;
+}
+
 bool fits_floating(double number, ScalarType scalar) {
   // Halfway past the largest finite value, rounding reaches infinity.
   const double limit = scalar == ScalarType::f16 ? 65520 : 0x1.ffffffp127;

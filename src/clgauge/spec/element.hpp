@@ -23,6 +23,9 @@ ElementSpec read_element(const Field& field, ElementType type, const std::vector
 /// Throws InputError for a number that does not fit the type.
 Bytes evaluate_element(const ElementSpec& element, ElementType type, const Settings& scope);
 
+/// `count` elements whose lanes are `each` at i = 0, 1 and so on.
+Bytes evaluate_lanes(const Formula& each, ElementType type, std::size_t count);
+
 /// Whether a floating type holds the number without turning it into infinity.
 bool fits_floating(double number, ScalarType scalar);
 

@@ -10,8 +10,11 @@ inline constexpr std::size_t max_spec_nesting = 16;
 /// Of sizes, and of parameters.
 inline constexpr std::size_t max_spec_names = 100;
 inline constexpr std::size_t max_size_combinations = 1'000;
+/// For a tuning with no budget.
 inline constexpr std::size_t max_configurations = 1'000'000;
-/// For one walk through a search space. A step is a value tried, or a step of a constraint.
+/// To find the next valid configuration. A step is a value tried, or a step of a constraint.
 inline constexpr std::uint64_t max_search_steps = 200'000'000;
+/// After this many, which take a tenth of a second or so, random descents take over from listing.
+inline constexpr std::uint64_t quick_search_steps = 10'000'000;
 
 }  // namespace clgauge

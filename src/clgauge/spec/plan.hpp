@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -48,7 +49,12 @@ struct ConstantFill {
 struct FileFill {
   std::filesystem::path path;
 };
-using Fill = std::variant<RandomFill, IotaFill, ConstantFill, FileFill>;
+class Formula;
+struct FormulaFill {
+  /// Of `i`, which counts lanes as iota does.
+  std::shared_ptr<const Formula> each;
+};
+using Fill = std::variant<RandomFill, IotaFill, ConstantFill, FileFill, FormulaFill>;
 
 struct ScalarPlan {
   Bytes value;
@@ -76,7 +82,8 @@ struct MemoryPlan {
   Extent image;
   Access access = Access::inout;
   Fill fill;
-  std::optional<std::filesystem::path> expect;
+  /// A file or a formula.
+  std::optional<Fill> expect;
   Reduction reduce = Reduction::none;
 };
 

@@ -3,133 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
+#include <numeric>
 
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/document.hpp"
+#include "clgauge/spec/space_walk.hpp"
 
 namespace clgauge {
+namespace {
 
-/// One depth-first pass, which applies each constraint as soon as its parameters have values.
-class SearchSpace::Walk {
- public:
-  Walk(const SearchSpace& space, const std::vector<Parameter>& parameters)
-      : space_(space), parameters_(parameters) {
-    levels_.resize(parameters.size());
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-      for (const auto& setting : parameters[i].values)
-        levels_[i].options.push_back({&setting, to_value(setting)});
+Point first_point_of(const SearchSpace& space) {
+  SpaceWalk walk(space);
+  const auto stop = walk.advance(quick_search_steps);
+  if (stop == SpaceWalk::Stop::out_of_steps) {
+    SpaceWalk descents(space);
+    Generator generator(0);
+    for (Point point; descents.steps() < quick_search_steps;) {
+      if (descents.draw(generator, point) > 0) return point;
     }
-    for (const auto& constraint : space.constraints_) add(constraint);
   }
+  if (stop != SpaceWalk::Stop::found && !walk.advance()) walk.throw_empty();
+  return walk.point();
+}
 
-  /// Calls `visit` at each valid configuration, until it returns false.
-  void run(const std::function<bool()>& visit) {
-    if (!passes(fixed_checks_)) return;
-    // Sifting each parameter by itself first spares the walk from finding the same misfits under every
-    // prefix.
-    for (auto& level : levels_) {
-      std::erase_if(level.options, [&](const Option& option) {
-        level.chosen = &option;
-        return !passes(level.own_checks);
-      });
-      if (level.options.empty()) return;
-    }
-    descend(0, visit);
-  }
-
-  Configuration configuration() const {
-    Configuration chosen;
-    chosen.reserve(levels_.size());
-    for (std::size_t i = 0; i < levels_.size(); ++i)
-      chosen.emplace_back(parameters_[i].name, *levels_[i].chosen->setting);
-    return chosen;
-  }
-
-  /// After a run that found nothing: blames the constraint that was reached and never satisfied.
-  [[noreturn]] void throw_empty() const {
-    const auto sizes = space_.sizes_.empty() ? "" : " at " + to_string(space_.sizes_);
-    if (last_reached_ == nullptr) fail_at(space_.place_, "a parameter has no values" + sizes, "Give it one.");
-    fail_at(last_reached_->place(),
-            fmt::format("\"{}\" rules out every remaining configuration{}",
-                        expr::excerpt(last_reached_->text()), sizes),
-            "Loosen it, or give the parameters other values.");
-  }
-
- private:
-  struct Option {
-    const Setting* setting;
-    expr::Value value;
-  };
-  struct Check {
-    const Formula* constraint;
-    std::vector<expr::Value> values;
-    /// Pairs of an index into `values` and the level that supplies it.
-    std::vector<std::pair<std::size_t, std::size_t>> inputs;
-    bool reached = false;
-  };
-  struct Level {
-    std::vector<Option> options;
-    const Option* chosen = nullptr;
-    /// Those that use only this parameter, and those that use earlier ones too.
-    std::vector<Check> own_checks, joint_checks;
-  };
-
-  void add(const Formula& constraint) {
-    Check check{&constraint, {}, {}};
-    std::size_t last = 0;
-    for (const auto& name : constraint.names()) {
-      if (const auto* size = find_setting(space_.sizes_, name)) {
-        check.values.push_back(to_value(*size));
-        continue;
-      }
-      const auto level = static_cast<std::size_t>(std::ranges::find(parameters_, name, &Parameter::name) -
-                                                  parameters_.begin());
-      check.inputs.emplace_back(check.values.size(), level);
-      check.values.emplace_back();
-      last = std::max(last, level);
-    }
-    if (check.inputs.empty()) return fixed_checks_.push_back(check);
-    (check.inputs.size() == 1 ? levels_.at(last).own_checks : levels_.at(last).joint_checks).push_back(check);
-  }
-
-  bool passes(std::vector<Check>& checks) {
-    for (auto& check : checks) {
-      for (const auto& [index, level] : check.inputs) check.values[index] = levels_[level].chosen->value;
-      if (!check.reached) last_reached_ = check.constraint;
-      check.reached = true;
-      count_step();
-      if (!check.constraint->evaluate(check.values, steps_).truth()) return false;
-    }
-    return true;
-  }
-
-  bool descend(std::size_t depth, const std::function<bool()>& visit) {
-    if (depth == levels_.size()) return visit();
-    auto& level = levels_[depth];
-    for (const auto& option : level.options) {
-      count_step();
-      level.chosen = &option;
-      if (passes(level.joint_checks) && !descend(depth + 1, visit)) return false;
-    }
-    return true;
-  }
-
-  void count_step() {
-    if (++steps_ <= space_.max_steps_) return;
-    fail_at(
-        space_.place_,
-        fmt::format("the search for valid configurations is over the limit of {} steps", space_.max_steps_),
-        "List the constrained parameters first, or give fewer values.");
-  }
-
-  const SearchSpace& space_;
-  const std::vector<Parameter>& parameters_;
-  std::vector<Level> levels_;
-  std::vector<Check> fixed_checks_;
-  const Formula* last_reached_ = nullptr;
-  std::uint64_t steps_ = 0;
-};
+}  // namespace
 
 SearchSpace::SearchSpace(std::string place, std::vector<Parameter> parameters,
                          std::vector<Formula> constraints, Settings sizes, std::uint64_t max_steps)
@@ -139,48 +36,87 @@ SearchSpace::SearchSpace(std::string place, std::vector<Parameter> parameters,
       sizes_(std::move(sizes)),
       max_steps_(max_steps) {}
 
-Configuration SearchSpace::first() const {
-  Walk walk(*this, parameters_);
-  bool found = false;
-  walk.run([&] {
-    found = true;
-    return false;
-  });
-  if (!found) walk.throw_empty();
-  return walk.configuration();
+double SearchSpace::combinations() const {
+  double product = 1;
+  for (const auto& parameter : parameters_) product *= static_cast<double>(parameter.values.size());
+  return product;
 }
 
-std::vector<Configuration> SearchSpace::all() const {
-  // Counting first refuses a huge space before it has filled the memory.
-  Walk counting(*this, parameters_);
-  std::size_t count = 0;
-  counting.run([&] { return ++count <= max_configurations; });
-  if (count == 0) counting.throw_empty();
-  if (count > max_configurations) {
-    fail_at(place_, fmt::format("the valid configurations are over the limit of {}", max_configurations),
-            "Add constraints, or fix some parameters with --set.");
+std::size_t SearchSpace::position_of(const std::string& name) const {
+  return static_cast<std::size_t>(std::ranges::find(parameters_, name, &Parameter::name) -
+                                  parameters_.begin());
+}
+
+std::vector<SearchSpace::Factor> SearchSpace::factors() const {
+  // Label 0 is for the constraints on sizes alone.
+  std::vector<std::size_t> labels(parameters_.size());
+  std::iota(labels.begin(), labels.end(), 1);
+  const auto join_parameters_of = [&](const Formula& constraint) {
+    std::size_t label = 0;
+    for (const auto& name : constraint.names()) {
+      const auto position = position_of(name);
+      if (position == labels.size()) continue;
+      const auto own = labels[position];
+      if (label == 0) label = own;
+      std::ranges::replace(labels, own, label);
+    }
+    return label;
+  };
+  std::ranges::for_each(constraints_, join_parameters_of);
+
+  std::vector<Factor> factors(labels.size() + 1, {{place_, {}, {}, sizes_, max_steps_}, {}});
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    factors[labels[i]].space.parameters_.push_back(parameters_[i]);
+    factors[labels[i]].positions.push_back(i);
   }
-  std::vector<Configuration> configurations;
-  configurations.reserve(count);
-  Walk walk(*this, parameters_);
-  walk.run([&] {
-    configurations.push_back(walk.configuration());
-    return true;
-  });
-  return configurations;
+  for (const auto& constraint : constraints_)
+    factors[join_parameters_of(constraint)].space.constraints_.push_back(constraint);
+  std::erase_if(factors,
+                [](const Factor& one) { return one.positions.empty() && one.space.constraints_.empty(); });
+  return factors;
+}
+
+Configuration SearchSpace::first() const {
+  Point point(parameters_.size());
+  for (const auto& [space, positions] : factors()) {
+    const auto part = first_point_of(space);
+    for (std::size_t i = 0; i < part.size(); ++i) point[positions[i]] = part[i];
+  }
+  return configuration_at(point);
 }
 
 bool SearchSpace::contains(const Configuration& configuration) const {
-  if (configuration.size() != parameters_.size()) return false;
-  std::vector<Parameter> pinned;
+  const auto point = point_of(configuration);
+  return point && SpaceWalk(*this).accepts(*point);
+}
+
+Configuration SearchSpace::configuration_at(const Point& point) const {
+  Configuration chosen;
+  chosen.reserve(parameters_.size());
+  for (std::size_t i = 0; i < parameters_.size(); ++i)
+    chosen.emplace_back(parameters_[i].name, parameters_[i].values[point[i]]);
+  return chosen;
+}
+
+std::optional<Point> SearchSpace::point_of(const Configuration& configuration) const {
+  if (configuration.size() != parameters_.size()) return std::nullopt;
+  Point point;
   for (const auto& [name, values] : parameters_) {
-    const auto* value = find_setting(configuration, name);
-    if (value == nullptr || std::ranges::find(values, *value) == values.end()) return false;
-    pinned.push_back({name, {*value}});
+    const auto* const value = find_setting(configuration, name);
+    const auto found = value != nullptr ? std::ranges::find(values, *value) : values.end();
+    if (found == values.end()) return std::nullopt;
+    point.push_back(static_cast<std::uint32_t>(found - values.begin()));
   }
-  bool found = false;
-  Walk(*this, pinned).run([&] { return found = true; });
-  return found;
+  return point;
+}
+
+void SearchSpace::throw_out_of_steps(const Formula* last_reached) const {
+  fail_at(place_,
+          fmt::format("the search for a valid configuration is over the limit of {} steps{}", max_steps_,
+                      last_reached != nullptr
+                          ? fmt::format(", and got as far as \"{}\"", expr::excerpt(last_reached->text()))
+                          : ""),
+          "Loosen the constraints, list the most constrained parameters first, or give fewer values.");
 }
 
 }  // namespace clgauge

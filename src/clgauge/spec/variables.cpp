@@ -66,30 +66,6 @@ std::vector<Formula> assigned_parameter(const std::string& place, const std::str
   return formulas;
 }
 
-void assign_variable(Variables& variables, const std::string& assignment, const Field& root) {
-  const auto place = "--set " + expr::excerpt(assignment);
-  const auto equals = assignment.find('=');
-  if (equals == std::string::npos) fail_at(place, "there is no '='", "Write NAME=VALUE, as in n=1024.");
-  const auto name = trim(assignment.substr(0, equals));
-  const auto text = assignment.substr(equals + 1);
-  std::vector<std::string> known;
-  for (auto& size : variables.sizes) {
-    if (size.name == name) {
-      size = {name, place, {Formula(place, text, known)}};
-      return;
-    }
-    known.push_back(size.name);
-  }
-  const auto parameter = std::ranges::find(variables.parameters, name, &Variable::name);
-  if (parameter != variables.parameters.end()) {
-    *parameter = {name, place, assigned_parameter(place, text, known)};
-    return;
-  }
-  std::ranges::copy(names_of(variables.parameters), std::back_inserter(known));
-  fail_at(place, fmt::format("{} has no size or parameter '{}'", root.file(), expr::excerpt(name)),
-          suggest(name, known));
-}
-
 Setting size_setting(const expr::Value& value, const Formula& formula, const Settings& scope) {
   if (const auto whole = whole_number(value)) return *whole;
   if (value.is_float() && std::isfinite(value.real())) return value.real();
@@ -139,6 +115,30 @@ std::vector<Setting> distinct_values(const Variable& variable, const Settings& s
 }
 
 }  // namespace
+
+void assign_variable(Variables& variables, const std::string& assignment, const Field& root) {
+  const auto place = "--set " + expr::excerpt(assignment);
+  const auto equals = assignment.find('=');
+  if (equals == std::string::npos) fail_at(place, "there is no '='", "Write NAME=VALUE, as in n=1024.");
+  const auto name = trim(assignment.substr(0, equals));
+  const auto text = assignment.substr(equals + 1);
+  std::vector<std::string> known;
+  for (auto& size : variables.sizes) {
+    if (size.name == name) {
+      size = {name, place, {Formula(place, text, known)}};
+      return;
+    }
+    known.push_back(size.name);
+  }
+  const auto parameter = std::ranges::find(variables.parameters, name, &Variable::name);
+  if (parameter != variables.parameters.end()) {
+    *parameter = {name, place, assigned_parameter(place, text, known)};
+    return;
+  }
+  std::ranges::copy(names_of(variables.parameters), std::back_inserter(known));
+  fail_at(place, fmt::format("{} has no size or parameter '{}'", root.file(), expr::excerpt(name)),
+          suggest(name, known));
+}
 
 Variables read_variables(const Field& root, const std::vector<std::string>& assignments) {
   Variables variables;

@@ -23,6 +23,9 @@ struct Variables {
 /// Reads `sizes` and `parameters`, then applies the texts of --set.
 Variables read_variables(const Field& root, const std::vector<std::string>& assignments);
 
+/// Applies one text of --set. `root` names the file in messages.
+void assign_variable(Variables& variables, const std::string& assignment, const Field& root);
+
 std::vector<std::string> names_of(const std::vector<Variable>& variables);
 
 /// The last size varies fastest.

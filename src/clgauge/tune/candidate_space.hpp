@@ -5,33 +5,61 @@
 #include <vector>
 
 #include "clgauge/measure/workload_runner.hpp"
+#include "clgauge/search/space.hpp"
+#include "clgauge/spec/space_census.hpp"
 
 namespace clgauge {
 
 /// Empty where an expression fails. A worker then reports that as the candidate's status.
 GeometryPlan geometry_if_any(const Workload& workload, const Configuration& configuration);
 
-/// Every configuration with each local size worth trying for it, numbered without being listed.
-class CandidateSpace {
+/// Every configuration with each local size worth trying for it, without a list of them. Its axes are the
+/// parameters, and then the local size's dimensions.
+class CandidateSpace : public Space {
  public:
   /// Without `limits`, the local size is not searched: the spec or the kernel fixes it.
-  CandidateSpace(const Workload& workload, std::vector<Configuration> configurations,
-                 const std::optional<GroupLimits>& limits);
+  CandidateSpace(const Workload& workload, const std::optional<GroupLimits>& limits);
 
   CandidateSpace(const CandidateSpace&) = delete;
   CandidateSpace& operator=(const CandidateSpace&) = delete;
 
-  std::size_t size() const { return ends_.back(); }
-  /// The local sizes of one configuration are neighbours.
-  Candidate at(std::size_t index) const;
+  double size() const { return size_; }
+  double configuration_count() const { return census_.count(); }
+  bool size_is_exact() const { return size_is_exact_; }
+  bool allows(const Configuration& configuration) const;
+  Candidate candidate_at(const Point& point) const;
+  /// Nothing where the driver chooses the local size.
+  std::optional<Point> point_of(const Candidate& candidate) const;
+
+  const std::vector<Axis>& axes() const override { return axes_; }
+  const std::vector<std::string>& names() const override { return names_; }
+  bool contains(const Point& point) const override { return settled(point) == point; }
+  /// With the nearest local size that suits its configuration.
+  std::optional<Point> settled(Point point) const override;
+  Point sample(Generator& generator) const override;
+  /// The local sizes of one configuration come together.
+  std::function<std::optional<Point>()> in_order() const override;
+  std::vector<Point> neighbours(const Point& point, Generator& generator) const override;
 
  private:
-  std::vector<Configuration> configurations_;
+  void count_local_sizes();
+  /// At least one. An empty extent leaves the choice to the spec, the kernel or the heuristic.
+  const std::vector<Extent>& locals_at(const Point& point) const;
+  Extent local_at(const Point& point) const;
+  Point with_local(Point point, const Extent& local) const;
+
+  Workload workload_;
+  std::optional<GroupLimits> limits_;
+  SearchSpace configurations_;
+  SpaceCensus census_;
+  mutable SpaceWalk judge_;
+  std::vector<Axis> axes_;
+  std::vector<std::string> names_;
+  std::size_t local_dimensions_ = 0;
+  double size_;
+  bool size_is_exact_;
   /// Configurations with one global size share one list.
-  std::map<Extent, std::vector<LocalSize>> locals_by_global_;
-  std::vector<const std::vector<LocalSize>*> locals_;
-  /// For each configuration, the index after its last candidate.
-  std::vector<std::size_t> ends_;
+  mutable std::map<Extent, std::vector<Extent>> locals_by_global_;
 };
 
 }  // namespace clgauge

@@ -12,9 +12,11 @@ constexpr std::size_t most_leaders = 10;
 /// The search's few samples can be this far off on a busy machine.
 constexpr double leader_margin = 1.3;
 
-bool includes_candidate(const std::vector<Outcome>& outcomes, const Candidate& candidate) {
-  return std::ranges::any_of(
-      outcomes, [&](const Outcome& one) { return identity_of(one.candidate) == identity_of(candidate); });
+/// Null if there is none.
+const Outcome* outcome_of(const Candidate& candidate, const std::vector<Outcome>& outcomes) {
+  const auto found = std::ranges::find(outcomes, identity_of(candidate),
+                                       [](const Outcome& one) { return identity_of(one.candidate); });
+  return found != outcomes.end() ? &*found : nullptr;
 }
 
 void rank_by_medians(std::vector<Outcome>& finalists) {
@@ -38,7 +40,7 @@ std::vector<Outcome> choose_finalists(const Ledger& ledger, const Survey& survey
 
   std::vector<Outcome> finalists;
   const auto admit = [&](const Outcome* one) {
-    if (one != nullptr && one->trial.measurement.ok() && !includes_candidate(finalists, one->candidate))
+    if (one != nullptr && one->trial.measurement.ok() && outcome_of(one->candidate, finalists) == nullptr)
       finalists.push_back(*one);
   };
   for (const auto* const one : ranked) {
@@ -56,23 +58,23 @@ std::vector<Outcome> choose_finalists(const Ledger& ledger, const Survey& survey
 void run_final_race(WorkerPool& pool, Ledger& ledger, const Survey& survey, Seconds budget) {
   for (auto finalists = choose_finalists(ledger, survey); !finalists.empty();
        finalists = choose_finalists(ledger, survey)) {
-    if (std::ranges::all_of(
-            finalists, [&](const Outcome& one) { return includes_candidate(ledger.race(), one.candidate); }))
+    if (std::ranges::all_of(finalists, [&](const Outcome& one) {
+          return outcome_of(one.candidate, ledger.race()) != nullptr;
+        }))
       return;
     auto candidates = Json::array();
     for (const auto& finalist : finalists) candidates.push_back(finalist.candidate);
-    pool.at(0).send(
+    const auto news = pool.ask(
         {{"do", "race"}, {"candidates", candidates}, {"first", ledger.first()}, {"seconds", budget.count()}});
-    const auto news = pool.at(0).wait();
     if (news.loss) {
       pool.blame_reference_for(news);
-      ledger.record(Outcome::failed(finalists.at(news.from->subject()).candidate, *news.loss));
+      ledger.record(Outcome::failed(finalists.at(news.subject).candidate, *news.loss));
     } else if (news.message->contains("outcome")) {
       ledger.record(news.message->at("outcome"));
     } else {
       return ledger.record_race(news.message->at("outcomes"));
     }
-    pool.discard(0);
+    pool.discard(news.from);
   }
 }
 
@@ -82,11 +84,9 @@ void declare_results(Tuning& tuning, const Ledger& ledger, const Survey& survey)
   raced ? rank_by_rounds(finalists) : rank_by_medians(finalists);
   for (const auto& finalist : finalists) tuning.leaders.push_back(finalist.trial);
   const auto result_of = [&](const Candidate& candidate) -> std::optional<TuningTrial> {
-    for (const auto& finalist : finalists) {
-      if (identity_of(finalist.candidate) == identity_of(candidate)) return finalist.trial;
-    }
-    const auto* const failed = ledger.find(candidate);
-    return failed != nullptr ? std::optional(failed->trial) : std::nullopt;
+    const auto* outcome = outcome_of(candidate, finalists);
+    if (outcome == nullptr) outcome = ledger.find(candidate);
+    return outcome != nullptr ? std::optional(outcome->trial) : std::nullopt;
   };
   tuning.baseline = result_of(survey.baseline);
   if (survey.heuristic) tuning.heuristic = result_of(*survey.heuristic);

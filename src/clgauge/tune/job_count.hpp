@@ -4,7 +4,9 @@
 
 namespace clgauge {
 
-/// As many workers as there are cores, as fit in memory, and as `builds` can repay the start of.
-std::size_t default_job_count(const Survey& survey, std::size_t builds);
+/// For each station: as many workers as it has cores, as fit in memory, and as its share of `builds` can
+/// repay the start of.
+std::vector<std::size_t> default_job_counts(const std::vector<Station>& stations, const Survey& survey,
+                                            double builds);
 
 }  // namespace clgauge

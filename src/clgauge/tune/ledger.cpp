@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/tune/candidate_space.hpp"
-
 namespace clgauge {
 
-Ledger::Ledger(Tuning& tuning, const Workload& workload, Journal& journal, const TuneOptions& options,
-               HostClock::time_point start)
+Ledger::Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& space, Journal& journal,
+               const TuneOptions& options, HostClock::time_point start)
     : tuning_(tuning),
       workload_(workload),
       journal_(journal),
@@ -19,13 +17,12 @@ Ledger::Ledger(Tuning& tuning, const Workload& workload, Journal& journal, const
                        tuning.device.compute_units)),
       deadlines_(fmt::format("{}s {}s", options.launch_timeout.count(), options.build_timeout.count())),
       start_(start) {
-  const auto space = workload.space();
   auto history = journal.history(key_);
   const auto passed = std::ranges::find_if(
       history.entries, [](const auto& entry) { return entry.outcome.trial.measurement.ok(); });
   if (awaits_standard() && passed != history.entries.end()) first_ = passed->outcome.candidate;
   // The standard may have been taken out of the space for being wrong, and all verdicts rest on it.
-  if (options.fresh || (first_ && !space.contains(first_->parameters))) {
+  if (options.fresh || (first_ && !space.allows(first_->parameters))) {
     journal.forget(key_);
     history = {};
     first_.reset();
@@ -34,7 +31,7 @@ Ledger::Ledger(Tuning& tuning, const Workload& workload, Journal& journal, const
     const auto& result = outcome.trial.measurement;
     const bool may_differ_now =
         outcome.bad_input || (result.status == Status::timeout && deadlines != deadlines_);
-    if (!may_differ_now && space.contains(outcome.candidate.parameters)) enter(outcome);
+    if (!may_differ_now && space.allows(outcome.candidate.parameters)) enter(outcome);
   }
   if (std::ranges::all_of(history.race,
                           [&](const Outcome& finalist) { return find(finalist.candidate) != nullptr; })) {

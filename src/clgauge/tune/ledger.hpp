@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clgauge/measure/clock_check.hpp"
+#include "clgauge/tune/candidate_space.hpp"
 #include "clgauge/tune/journal.hpp"
 #include "clgauge/tune/tune.hpp"
 
@@ -16,8 +17,8 @@ class Ledger {
  public:
   /// `tuning` has its name, device, fingerprint and standard, and gets the trials, the best so far and the
   /// time.
-  Ledger(Tuning& tuning, const Workload& workload, Journal& journal, const TuneOptions& options,
-         HostClock::time_point start);
+  Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& space, Journal& journal,
+         const TuneOptions& options, HostClock::time_point start);
 
   void record(Outcome outcome);
   void record_race(std::vector<Outcome> race);

@@ -3,32 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "clgauge/search/space.hpp"
 #include "clgauge/tune/search.hpp"
 
 namespace clgauge {
-namespace {
 
-std::optional<double> as_number(const Setting* setting) {
-  if (const auto* const whole = std::get_if<std::int64_t>(setting)) return static_cast<double>(*whole);
-  if (const auto* const real = std::get_if<double>(setting)) return *real;
-  return std::nullopt;
-}
-
-/// By ratio: 3000 is nearer to 4000 than to 2000. A size that one side lacks outweighs any ratio.
 double distance_between(const Settings& wanted, const Settings& tuned) {
   constexpr double missing = 1e3;
   double distance = 0;
   for (const auto& [name, value] : wanted) {
-    const auto here = as_number(&value);
-    const auto there = as_number(find_setting(tuned, name));
-    distance += here && there ? std::abs(std::asinh(*here) - std::asinh(*there)) : missing;
+    const auto* const other = find_setting(tuned, name);
+    const auto here = number_in(value);
+    const auto there = other != nullptr ? number_in(*other) : std::nullopt;
+    distance += here && there ? gap_between(*here, *there) : missing;
   }
   return distance;
 }
-
-}  // namespace
 
 std::vector<TunedConfiguration> winners_near(const std::vector<Tuning>& tunings, std::string_view name,
                                              const DeviceInfo& device, const Settings& sizes) {

@@ -9,6 +9,9 @@
 
 namespace clgauge {
 
+/// Of two sets of sizes, by ratio. A size that one side lacks outweighs any ratio.
+double distance_between(const Settings& wanted, const Settings& tuned);
+
 /// Winners for that name and device, nearest sizes first. One past the stated limit is followed by the best
 /// within it.
 std::vector<TunedConfiguration> winners_near(const std::vector<Tuning>& tunings, std::string_view name,

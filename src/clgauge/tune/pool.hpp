@@ -1,42 +1,49 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <set>
 #include <string>
 
 #include "clgauge/tune/protocol.hpp"
-#include "clgauge/tune/tune.hpp"
-#include "clgauge/worker/worker.hpp"
+#include "clgauge/tune/relay.hpp"
 
 namespace clgauge {
 
-/// The tuner's workers, by number. They last from one workload to the next, and so do their builds.
+/// The tuner's workers, on every device and rank. They last from one workload to the next, and so do their
+/// builds.
 class WorkerPool {
  public:
-  explicit WorkerPool(const TuneOptions& options);
+  /// `relays` is null outside an MPI job. Throws InputError for devices that are not alike.
+  WorkerPool(const TuneOptions& options, Relays* relays);
+
+  /// The first is this process's own.
+  const std::vector<Station>& stations() const { return stations_; }
+  /// Empty if there is only one.
+  std::string label_of(std::size_t station) const;
 
   void switch_to(const Workload& workload);
-  /// Starts it, if it is not running.
-  Worker& at(std::size_t number);
-  /// Kills it. The next use of its number starts a new one.
-  void discard(std::size_t number) { workers_.erase(number); }
-  /// Lets all end by themselves.
-  void dismiss();
+  /// Starts the worker, if it is not running.
+  void send(Seat seat, const Json& request);
+  /// For any worker that owes an answer.
+  SeatNews wait();
+  /// Sends to the first worker, while no other is busy, and waits.
+  SeatNews ask(const Json& request);
+  /// Kills it. The next use of its seat starts a new one.
+  void discard(Seat seat);
+  /// Lets this process's workers end by themselves.
+  void dismiss() { crew_.dismiss(); }
 
   /// Throws InputError if the worker was lost while it ran the reference.
-  void blame_reference_for(const Worker::News& news) const;
+  void blame_reference_for(const SeatNews& news) const;
 
  private:
-  std::string device_;
-  Deadlines deadlines_;
-  bool silent_;
+  void deliver(Seat seat, const Json& request);
+
+  Crew crew_;
+  Relays* relays_;
+  std::vector<Station> stations_;
   std::string workload_;
   std::string spec_name_;
-  struct Member {
-    std::unique_ptr<Worker> worker;
-    bool has_workload = false;
-  };
-  std::map<std::size_t, Member> workers_;
+  std::set<Seat> have_workload_;
 };
 
 }  // namespace clgauge

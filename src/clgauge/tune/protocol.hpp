@@ -39,9 +39,4 @@ void from_json(const Json& json, Outcome& outcome);
 /// The same for the same candidate, in whatever order the spec lists its parameters.
 std::string identity_of(Candidate candidate);
 
-/// The process, or its context, may be damaged.
-inline bool spoils_worker(Status status) {
-  return status == Status::launch_failed || status == Status::out_of_bounds;
-}
-
 }  // namespace clgauge

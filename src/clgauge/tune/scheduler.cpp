@@ -12,123 +12,143 @@ constexpr std::size_t builds_ahead = 6;
 
 }  // namespace
 
-std::size_t Scheduler::count_in(Stage stage) const {
-  return static_cast<std::size_t>(std::ranges::count(slots_, stage, &Slot::stage));
+Scheduler::Scheduler(WorkerPool& pool, Ledger& ledger, const std::vector<std::size_t>& jobs, bool on_cpu,
+                     Search search)
+    : pool_(pool), ledger_(ledger), on_cpu_(on_cpu), search_(std::move(search)) {
+  const auto& stations = pool.stations();
+  for (std::size_t station = 0; station < stations.size(); ++station) {
+    std::size_t hardware = 0;
+    while (!stations[hardware].shares_hardware_with(stations[station])) ++hardware;
+    measuring_turns_[hardware] = false;
+    for (std::size_t job = 0; job < jobs[station]; ++job) slots_.push_back({{station, job}, hardware});
+  }
+  // Work goes to the earliest free slot, and should reach every device before any gets more.
+  std::ranges::stable_sort(slots_, {}, [](const Slot& slot) { return slot.seat.job; });
 }
 
-std::size_t Scheduler::count_prepared() const {
-  std::size_t count = 0;
-  for (const auto& slot : slots_) count += slot.prepared.size();
-  return count;
+Scheduler::Load Scheduler::load_on(std::size_t hardware) const {
+  Load load;
+  for (const auto& slot : slots_) {
+    if (slot.hardware != hardware) continue;
+    ++load.slots;
+    load.preparing += slot.stage == Stage::preparing ? 1 : 0;
+    load.prepared += slot.prepared.size();
+    load.measuring += slot.stage == Stage::measuring ? 1 : 0;
+  }
+  return load;
 }
 
-bool Scheduler::find_work_for(std::size_t number) {
-  auto& waiting = slots_[number].waiting;
-  while (waiting.empty()) {
+bool Scheduler::may_prepare(const Slot& slot) const {
+  if (slot.stage != Stage::idle || measuring_turns_.at(slot.hardware) || !search_.has_time()) return false;
+  if (ledger_.awaits_standard()) return &slot == slots_.data() && slot.prepared.empty();
+  if (!on_cpu_) return slot.prepared.size() < builds_ahead;
+  const auto load = load_on(slot.hardware);
+  return load.prepared + load.preparing < builds_ahead * load.slots;
+}
+
+bool Scheduler::find_work_for(Slot& slot) {
+  // The local sizes of one configuration go to the slot that has built it, unless there are enough to repay
+  // another build: on another device, or on a CPU, whose driver compiles again for each local size anyway.
+  const auto spare_jobs = [&](const Slot& other) {
+    const bool is_worth_it = on_cpu_ || (other.hardware != slot.hardware && slot.seat.job == 0);
+    return is_worth_it ? other.waiting.size() : 0;
+  };
+  while (slot.waiting.empty()) {
     auto candidate = search_.next();
     if (!candidate) break;
-    const auto builder = builders_.try_emplace(candidate->parameters, number).first->second;
-    slots_[builder].waiting.push_back({next_id_++, std::move(*candidate)});
+    auto* const builder = builders_.try_emplace(candidate->parameters, &slot).first->second;
+    builder->waiting.push_back({next_id_++, std::move(*candidate)});
   }
-  // A CPU driver compiles again for each local size, which is worth sharing out.
-  auto& longest =
-      std::ranges::max_element(slots_, {}, [](const Slot& slot) { return slot.waiting.size(); })->waiting;
-  if (waiting.empty() && on_cpu_ && longest.size() > 1) {
-    waiting.push_back(std::move(longest.back()));
-    longest.pop_back();
-  }
-  return !waiting.empty();
+  if (!slot.waiting.empty()) return true;
+  auto& busiest = *std::ranges::max_element(slots_, {}, spare_jobs);
+  if (spare_jobs(busiest) <= 1) return false;
+  slot.waiting.push_back(std::move(busiest.waiting.back()));
+  busiest.waiting.pop_back();
+  return true;
 }
 
-void Scheduler::start_preparing() {
-  const auto usable = ledger_.awaits_standard() ? 1 : slots_.size();
-  const auto most_ahead = ledger_.awaits_standard() ? 1 : builds_ahead * usable;
-  for (std::size_t number = 0; number < usable; ++number) {
-    auto& slot = slots_[number];
-    if (count_prepared() + count_in(Stage::preparing) >= most_ahead || !search_.has_time()) return;
-    if (slot.stage != Stage::idle || (!on_cpu_ && slot.prepared.size() >= builds_ahead) ||
-        !find_work_for(number))
-      continue;
-    slot.current = std::move(slot.waiting.front());
-    slot.waiting.pop_front();
-    slot.stage = Stage::preparing;
-    pool_.at(number).send({{"do", "prepare"},
-                           {"id", slot.current.id},
-                           {"candidate", slot.current.candidate},
-                           {"first", ledger_.first()},
-                           {"check", on_cpu_ && !slot.current.second_chance}});
-  }
+void Scheduler::start_preparing(Slot& slot) {
+  slot.current = std::move(slot.waiting.front());
+  slot.waiting.pop_front();
+  slot.stage = Stage::preparing;
+  pool_.send(slot.seat, {{"do", "prepare"},
+                         {"id", slot.current.id},
+                         {"candidate", slot.current.candidate},
+                         {"first", ledger_.first()},
+                         {"check", on_cpu_ && !slot.current.second_chance}});
 }
 
-void Scheduler::start_measuring() {
-  if (count_in(Stage::measuring) > 0) return;
+void Scheduler::start_measuring(std::size_t hardware) {
+  if (load_on(hardware).measuring > 0) return;
   // The oldest goes first, so that none waits for ever.
-  const auto age = [](const Slot& slot) {
-    return slot.stage == Stage::idle && !slot.prepared.empty() ? slot.prepared.front().id : SIZE_MAX;
+  const auto age = [&](const Slot& slot) {
+    const bool is_ready = slot.hardware == hardware && slot.stage == Stage::idle && !slot.prepared.empty();
+    return is_ready ? slot.prepared.front().id : SIZE_MAX;
   };
-  const auto slot = std::ranges::min_element(slots_, {}, age);
-  if (age(*slot) == SIZE_MAX) return;
-  slot->current = std::move(slot->prepared.front());
-  slot->prepared.pop_front();
-  slot->stage = Stage::measuring;
+  auto& slot = *std::ranges::min_element(slots_, {}, age);
+  if (age(slot) == SIZE_MAX) return;
+  slot.current = std::move(slot.prepared.front());
+  slot.prepared.pop_front();
+  slot.stage = Stage::measuring;
   const auto best = ledger_.best_launch();
-  pool_.at(static_cast<std::size_t>(slot - slots_.begin()))
-      .send({{"do", "measure"},
-             {"id", slot->current.id},
-             {"first", ledger_.first()},
-             {"best_ns", best ? Json(best->count()) : Json()}});
+  pool_.send(slot.seat, {{"do", "measure"},
+                         {"id", slot.current.id},
+                         {"first", ledger_.first()},
+                         {"best_ns", best ? Json(best->count()) : Json()}});
 }
 
 void Scheduler::start_work() {
-  if (!on_cpu_) {
-    start_measuring();
-    start_preparing();
-    return;
+  for (auto& [hardware, measuring_turn] : measuring_turns_) {
+    const auto load = load_on(hardware);
+    if (load.prepared + load.measuring == 0) measuring_turn = false;
+    if (!on_cpu_) start_measuring(hardware);
   }
-  if (count_prepared() + count_in(Stage::measuring) == 0) measuring_turn_ = false;
-  if (!measuring_turn_) start_preparing();
-  measuring_turn_ = count_in(Stage::preparing) == 0;
-  if (measuring_turn_) start_measuring();
+  for (auto& slot : slots_) {
+    if (may_prepare(slot) && find_work_for(slot)) start_preparing(slot);
+  }
+  for (auto& [hardware, measuring_turn] : measuring_turns_) {
+    measuring_turn = on_cpu_ && load_on(hardware).preparing == 0;
+    if (measuring_turn) start_measuring(hardware);
+  }
 }
 
-void Scheduler::finish(const Outcome& outcome) {
+void Scheduler::finish(const Slot& slot, Outcome outcome) {
+  outcome.trial.measured_on = pool_.label_of(slot.seat.station);
   ledger_.record(outcome);
   search_.finished(outcome);
 }
 
-void Scheduler::replace_worker(std::size_t number) {
-  auto& slot = slots_[number];
-  pool_.discard(number);
+void Scheduler::replace_worker(Slot& slot) {
+  pool_.discard(slot.seat);
   slot.waiting.insert(slot.waiting.begin(), slot.prepared.begin(), slot.prepared.end());
   slot.prepared.clear();
   slot.has_launched = false;
 }
 
-void Scheduler::take_loss(std::size_t number, const Worker::News& news) {
-  auto& slot = slots_[number];
+void Scheduler::take_loss(Slot& slot, const SeatNews& news) {
   // An earlier kernel may have damaged the process, and other workers may have taken the cores.
-  const bool may_be_innocent = news.loss->status == Status::crashed
-                                   ? slot.has_launched
-                                   : on_cpu_ && slot.stage == Stage::preparing && slots_.size() > 1;
+  const bool may_be_innocent =
+      news.loss->status == Status::crashed
+          ? slot.has_launched
+          : on_cpu_ && slot.stage == Stage::preparing && load_on(slot.hardware).slots > 1;
   const bool tries_again = may_be_innocent && !slot.current.second_chance;
   if (!tries_again) pool_.blame_reference_for(news);
-  replace_worker(number);
+  replace_worker(slot);
   if (tries_again) {
     slot.waiting.push_front({slot.current.id, slot.current.candidate, true});
   } else {
-    finish(Outcome::failed(slot.current.candidate, *news.loss));
+    finish(slot, Outcome::failed(slot.current.candidate, *news.loss));
   }
 }
 
-void Scheduler::take(std::size_t number, const Worker::News& news) {
-  auto& slot = slots_[number];
+void Scheduler::take(Slot& slot, const SeatNews& news) {
   if (news.loss) {
-    take_loss(number, news);
+    take_loss(slot, news);
   } else if (news.message->contains("outcome")) {
     const Outcome outcome = news.message->at("outcome");
     slot.has_launched = true;
-    if (spoils_worker(outcome.trial.measurement.status)) replace_worker(number);
-    finish(outcome);
+    if (spoils_worker(outcome.trial.measurement.status)) replace_worker(slot);
+    finish(slot, outcome);
   } else {
     slot.has_launched = slot.has_launched || on_cpu_;
     slot.prepared.push_back(slot.current);
@@ -137,19 +157,10 @@ void Scheduler::take(std::size_t number, const Worker::News& news) {
 }
 
 void Scheduler::run() {
-  while (true) {
-    start_work();
-
-    std::vector<Worker*> busy;
-    std::vector<std::size_t> numbers;
-    for (std::size_t number = 0; number < slots_.size(); ++number) {
-      if (slots_[number].stage == Stage::idle) continue;
-      busy.push_back(&pool_.at(number));
-      numbers.push_back(number);
-    }
-    if (busy.empty()) return;
-    if (const auto news = Worker::poll(busy))
-      take(numbers.at(static_cast<std::size_t>(std::ranges::find(busy, news->from) - busy.begin())), *news);
+  for (start_work(); std::ranges::count(slots_, Stage::idle, &Slot::stage) < std::ssize(slots_);
+       start_work()) {
+    const auto news = pool_.wait();
+    take(*std::ranges::find(slots_, news.from, &Slot::seat), news);
   }
 }
 

@@ -11,12 +11,12 @@
 
 namespace clgauge {
 
-/// Takes candidates through two stages. Many workers prepare at once; one at a time measures. A worker
-/// measures what it built itself, so nothing depends on a driver's cache or its binaries.
+/// Takes candidates through two stages. Many workers prepare at once; on each device, one at a time measures.
+/// A worker measures what it built itself, so nothing depends on a driver's cache or its binaries.
 class Scheduler {
  public:
   struct Search {
-    /// Nothing when there are no more.
+    /// Nothing when there are no more, or none until another has finished.
     std::function<std::optional<Candidate>()> next;
     /// Whether there is time to start on another.
     std::function<bool()> has_time;
@@ -26,8 +26,9 @@ class Scheduler {
 
   /// On a CPU device, preparing and measuring take turns, and preparing includes the verified launch, since
   /// that is when such a driver compiles. Elsewhere, builds go on while the device measures.
-  Scheduler(WorkerPool& pool, Ledger& ledger, std::size_t jobs, bool on_cpu, Search search)
-      : pool_(pool), ledger_(ledger), slots_(jobs), on_cpu_(on_cpu), search_(std::move(search)) {}
+  /// `jobs` has the number of workers for each of the pool's stations.
+  Scheduler(WorkerPool& pool, Ledger& ledger, const std::vector<std::size_t>& jobs, bool on_cpu,
+            Search search);
 
   void run();
 
@@ -40,23 +41,34 @@ class Scheduler {
     bool second_chance = false;
   };
   struct Slot {
-    std::deque<Job> waiting;
-    std::deque<Job> prepared;
+    Seat seat;
+    /// Of the stations that share its hardware, the first.
+    std::size_t hardware = 0;
+    std::deque<Job> waiting{};
+    std::deque<Job> prepared{};
     Stage stage = Stage::idle;
-    Job current;
+    Job current{};
     bool has_launched = false;
   };
 
-  std::size_t count_in(Stage stage) const;
-  std::size_t count_prepared() const;
-  bool find_work_for(std::size_t number);
+  /// The slots on one piece of hardware, counted.
+  struct Load {
+    std::size_t slots = 0;
+    std::size_t preparing = 0;
+    std::size_t prepared = 0;
+    std::size_t measuring = 0;
+  };
+
+  Load load_on(std::size_t hardware) const;
+  bool may_prepare(const Slot& slot) const;
+  bool find_work_for(Slot& slot);
   void start_work();
-  void start_preparing();
-  void start_measuring();
-  void take(std::size_t number, const Worker::News& news);
-  void take_loss(std::size_t number, const Worker::News& news);
-  void replace_worker(std::size_t number);
-  void finish(const Outcome& outcome);
+  void start_preparing(Slot& slot);
+  void start_measuring(std::size_t hardware);
+  void take(Slot& slot, const SeatNews& news);
+  void take_loss(Slot& slot, const SeatNews& news);
+  void replace_worker(Slot& slot);
+  void finish(const Slot& slot, Outcome outcome);
 
   WorkerPool& pool_;
   Ledger& ledger_;
@@ -64,9 +76,10 @@ class Scheduler {
   bool on_cpu_;
   Search search_;
   /// The slot that has built each configuration.
-  std::map<Configuration, std::size_t> builders_;
+  std::map<Configuration, Slot*> builders_;
   std::size_t next_id_ = 0;
-  bool measuring_turn_ = false;
+  /// For each piece of hardware, whether it is a CPU whose turn it is to measure.
+  std::map<std::size_t, bool> measuring_turns_;
 };
 
 }  // namespace clgauge

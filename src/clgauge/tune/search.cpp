@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "clgauge/tune/final_race.hpp"
 #include "clgauge/tune/job_count.hpp"
+#include "clgauge/tune/opening.hpp"
 #include "clgauge/tune/scheduler.hpp"
-#include "clgauge/tune/strategy.hpp"
 
 namespace clgauge {
 namespace {
@@ -21,18 +22,22 @@ constexpr std::size_t failures_that_prove_bad_input = 16;
 
 class Search {
  public:
-  Search(Tuning& tuning, const Survey& survey, const CandidateSpace& space, Ledger& ledger,
+  /// A strategy that learns gets no more than `most_in_flight` candidates ahead of their results.
+  Search(Tuning& tuning, const Survey& survey, const CandidateSpace& space,
+         std::unique_ptr<Strategy> strategy, std::size_t most_in_flight, Ledger& ledger,
          const TuneOptions& options)
       : tuning_(tuning),
+        space_(space),
         ledger_(ledger),
         options_(options),
-        strategy_(choose_strategy(options)(space, options.seed)),
+        strategy_(std::move(strategy)),
+        most_in_flight_(strategy_->learns() ? most_in_flight : SIZE_MAX),
         yardsticks_{survey.baseline},
         begun_at_(ledger.elapsed()) {
     if (survey.heuristic) yardsticks_.push_back(*survey.heuristic);
     for (const auto& outcome : ledger.outcomes()) {
       asked_.insert(identity_of(outcome.candidate));
-      strategy_->tell(outcome.candidate, outcome.trial.measurement);
+      tell_strategy(outcome);
     }
   }
 
@@ -72,12 +77,24 @@ class Search {
 
  private:
   std::optional<Candidate> next() {
-    while (asked_.size() < options_.max_evaluations.value_or(SIZE_MAX)) {
-      auto candidate =
-          next_yardstick_ < yardsticks_.size() ? yardsticks_[next_yardstick_++] : strategy_->ask();
+    while (asked_.size() < options_.max_evaluations.value_or(SIZE_MAX) &&
+           asked_.size() - ledger_.outcomes().size() < most_in_flight_) {
+      auto candidate = next_yardstick_ < yardsticks_.size() ? yardsticks_[next_yardstick_++] : ask_strategy();
       if (!candidate || asked_.insert(identity_of(*candidate)).second) return candidate;
     }
     return std::nullopt;
+  }
+
+  std::optional<Candidate> ask_strategy() {
+    if (const auto point = strategy_->ask()) return space_.candidate_at(*point);
+    tuning_.space_size = asked_.size();
+    tuning_.space_size_is_estimate = false;
+    return std::nullopt;
+  }
+
+  void tell_strategy(const Outcome& outcome) {
+    if (const auto point = space_.point_of(outcome.candidate))
+      strategy_->tell({*point, cost_of(outcome.trial.measurement)});
   }
 
   // However small the budget, there is one trial.
@@ -86,20 +103,32 @@ class Search {
   }
 
   void finished(const Outcome& outcome) {
-    strategy_->tell(outcome.candidate, outcome.trial.measurement);
+    tell_strategy(outcome);
     if (ledger_.outcomes().size() == failures_that_prove_bad_input) refuse_bad_input();
     report_progress(false);
   }
 
-  const Tuning& tuning_;
+  Tuning& tuning_;
+  const CandidateSpace& space_;
   Ledger& ledger_;
   const TuneOptions& options_;
   std::unique_ptr<Strategy> strategy_;
+  std::size_t most_in_flight_;
   std::vector<Candidate> yardsticks_;
   std::size_t next_yardstick_ = 0;
   std::set<std::string> asked_;
   Seconds begun_at_;
 };
+
+/// Enough to keep every worker busy, as long as the budget leaves several rounds to learn from.
+std::size_t learning_window(const std::vector<std::size_t>& jobs, bool on_cpu, const TuneOptions& options) {
+  constexpr std::size_t fewest_rounds_of_learning = 6;
+  constexpr std::size_t harmless_window = 8;
+  const auto workers = std::reduce(jobs.begin(), jobs.end());
+  const auto affordable = options.max_evaluations.value_or(SIZE_MAX) / fewest_rounds_of_learning;
+  return std::min(workers + (on_cpu ? workers : jobs.size()),
+                  std::max({affordable, harmless_window, jobs.size()}));
+}
 
 }  // namespace
 
@@ -107,14 +136,12 @@ std::string fingerprint_text(const Workload& workload) {
   return fmt::format("{:016x}", workload.with_sizes({}).fingerprint());
 }
 
-Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal,
-                     const TuneOptions& options) {
+Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal, const TuneOptions& options,
+                     const std::vector<Tuning>& finished) {
   const auto start = HostClock::now();
-  auto configurations = workload.space().all();
   pool.switch_to(workload);
-  const auto survey = survey_workload(pool, workload, configurations);
-  const auto builds = std::min(configurations.size(), options.max_evaluations.value_or(SIZE_MAX));
-  const CandidateSpace space(workload, std::move(configurations), survey.limits);
+  const auto survey = survey_workload(pool, workload);
+  const CandidateSpace space(workload, survey.limits);
 
   Tuning tuning;
   tuning.name = workload.spec_name();
@@ -123,14 +150,21 @@ Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journa
   tuning.device = survey.device;
   tuning.fingerprint = fingerprint_text(workload);
   tuning.standard = survey.standard;
-  tuning.space_size = space.size() + (survey.baseline.local == LocalSize::driver() ? 1 : 0);
+  tuning.space_size = static_cast<std::size_t>(std::min(space.size(), largest_exact_count)) +
+                      (survey.baseline.local == LocalSize::driver() ? 1 : 0);
+  tuning.space_size_is_estimate = !space.size_is_exact() || space.size() > largest_exact_count;
 
-  Ledger ledger(tuning, workload, journal, options, start);
-  Search search(tuning, survey, space, ledger, options);
-  const auto jobs = options.jobs > 0 ? options.jobs : default_job_count(survey, builds);
+  const bool on_cpu = survey.device.type == DeviceType::cpu;
+  const auto budget = static_cast<double>(options.max_evaluations.value_or(SIZE_MAX));
+  const auto jobs = options.jobs > 0 ? std::vector(pool.stations().size(), options.jobs)
+                                     : default_job_counts(pool.stations(), survey,
+                                                          std::min(space.configuration_count(), budget));
+  Ledger ledger(tuning, workload, space, journal, options, start);
+  Search search(tuning, survey, space, begin_strategy(tuning, space, options, finished),
+                learning_window(jobs, on_cpu, options), ledger, options);
   try {
     search.report_progress(false);
-    Scheduler(pool, ledger, jobs, survey.device.type == DeviceType::cpu, search.steps()).run();
+    Scheduler(pool, ledger, jobs, on_cpu, search.steps()).run();
     search.refuse_bad_input();
     search.report_progress(true);
     run_final_race(pool, ledger, survey, search.race_budget());

@@ -6,9 +6,9 @@
 namespace clgauge {
 
 /// Searches one workload and races its leaders. After Ctrl-C it gives the best so far, unless the search had
-/// not begun: then it throws Interrupted.
-Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal,
-                     const TuneOptions& options);
+/// not begun: then it throws Interrupted. The tunings `finished` in this run may give it a start.
+Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal, const TuneOptions& options,
+                     const std::vector<Tuning>& finished);
 
 /// As a tune file holds it: the same at all sizes, so that an edit shows which other entries are stale.
 std::string fingerprint_text(const Workload& workload);

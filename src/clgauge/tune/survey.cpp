@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "clgauge/spec/space_walk.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -18,21 +20,28 @@ GroupLimits search_limits(const DeviceInfo& device, std::size_t preferred_multip
           .compute_units = std::max<std::size_t>(device.compute_units, 1)};
 }
 
+std::vector<Configuration> configurations_to_probe(const SearchSpace& space) {
+  std::vector<Configuration> configurations;
+  SpaceWalk walk(space);
+  while (configurations.size() < most_probes && walk.advance(quick_search_steps) == SpaceWalk::Stop::found)
+    configurations.push_back(space.configuration_at(walk.point()));
+  if (configurations.empty()) configurations.push_back(space.first());
+  return configurations;
+}
+
 }  // namespace
 
-Survey survey_workload(WorkerPool& pool, const Workload& workload,
-                       const std::vector<Configuration>& configurations) {
-  pool.at(0).send({{"do", "describe"}});
-  const auto opening = pool.at(0).wait();
+Survey survey_workload(WorkerPool& pool, const Workload& workload) {
+  const auto configurations = configurations_to_probe(workload.space());
+  const auto opening = pool.ask({{"do", "describe"}});
   if (opening.loss) throw NoDeviceError("while the device was being opened, " + opening.loss->message);
   auto facts = *opening.message;
   Configuration probed;
   const auto start = std::chrono::steady_clock::now();
-  for (std::size_t i = 0; i < std::min(configurations.size(), most_probes) && !facts.contains("local"); ++i) {
+  for (std::size_t i = 0; i < configurations.size() && !facts.contains("local"); ++i) {
     probed = configurations[i];
-    pool.at(0).send({{"do", "probe"}, {"parameters", settings_to_json(probed)}});
-    const auto news = pool.at(0).wait();
-    news.loss ? pool.discard(0) : facts.update(*news.message);
+    const auto news = pool.ask({{"do", "probe"}, {"parameters", settings_to_json(probed)}});
+    news.loss ? pool.discard(news.from) : facts.update(*news.message);
   }
 
   Survey survey{.device = facts.at("device"),

@@ -20,7 +20,6 @@ struct Survey {
 };
 
 /// Throws NoDeviceError.
-Survey survey_workload(WorkerPool& pool, const Workload& workload,
-                       const std::vector<Configuration>& configurations);
+Survey survey_workload(WorkerPool& pool, const Workload& workload);
 
 }  // namespace clgauge

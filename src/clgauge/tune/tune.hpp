@@ -26,13 +26,14 @@ struct TuneProgress {
 struct TuneOptions {
   /// See select_device().
   std::string device{};
-  /// "exhaustive" or "random". By default random where there is a budget, and otherwise exhaustive.
+  /// "exhaustive", "random", "model", "genetic" or "annealing". The default, "auto", is exhaustive where the
+  /// budget covers the space, and otherwise model.
   std::string strategy{};
   std::uint64_t seed = 0;
   /// Budgets, for each combination of sizes. They count what earlier runs with the same `out` spent.
   std::optional<std::size_t> max_evaluations{};
   std::optional<Seconds> max_time{};
-  /// Worker processes; 0 chooses by the cores and the memory.
+  /// Worker processes for each device; 0 chooses by the cores and the memory.
   std::size_t jobs = 0;
   Seconds launch_timeout{10};
   Seconds build_timeout{120};
@@ -44,6 +45,11 @@ struct TuneOptions {
   bool verbose = false;
   std::function<void(const TuneProgress&)> on_progress{};
   std::function<void(const Tuning&)> on_finished{};
+  /// Several identical devices that share the search: selectors, or "all" for every one that is like
+  /// `device`.
+  std::vector<std::string> devices{};
+  /// Results from other devices or sizes, whose fastest configurations are tried first.
+  std::vector<Tuning> start_from{};
 };
 
 /// Candidates run in copies of your program, so that a crash or a hang cannot take it down. Call this first

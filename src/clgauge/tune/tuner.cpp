@@ -1,14 +1,18 @@
 #include "clgauge/tune/tuner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/interrupt.hpp"
 #include "clgauge/measure/infer_spec.hpp"
+#include "clgauge/search/strategy.hpp"
+#include "clgauge/spec/document.hpp"
+#include "clgauge/spec/space_census.hpp"
 #include "clgauge/tune/search.hpp"
 #include "clgauge/tune/serve.hpp"
-#include "clgauge/tune/strategy.hpp"
 
 namespace clgauge {
 namespace {
@@ -28,9 +32,27 @@ void check_expressions(const Workload& workload) {
       return false;
     }
   };
-  const auto first = workload.space().first();
+  const auto space = workload.space();
+  const auto first = space.first();
   workload.work(first);
-  if (!is_sound(first) && std::ranges::none_of(workload.space().all(), is_sound)) evaluate(first);
+  if (is_sound(first)) return;
+  constexpr int most_samples = 10'000;
+  const SpaceCensus census(space);
+  Generator generator(0);
+  for (int sample = 0; sample < most_samples; ++sample) {
+    if (is_sound(space.configuration_at(census.sample(generator)))) return;
+  }
+  evaluate(first);
+}
+
+void require_an_end(const SearchSpace& space, const TuneOptions& options) {
+  if (options.max_evaluations || options.max_time || space.combinations() <= max_configurations) return;
+  const SpaceCensus census(space);
+  if (census.count() <= max_configurations) return;
+  fail_at(space.place(),
+          fmt::format("{} valid configurations are over the limit of {} for a tuning with no budget",
+                      census.count_in_words(), max_configurations),
+          "Give a --budget, such as 200 or 10m.");
 }
 
 /// Finds what can be found without a device, so that hours of tuning do not end in a typo.
@@ -39,10 +61,11 @@ void check_before_tuning(const std::vector<Workload>& workloads, const TuneOptio
     throw InputError(
         "tuning runs kernels in copies of this program. Call clgauge::serve_if_worker() first in main().");
   }
-  choose_strategy(options);
+  choose_strategy(options.strategy, true);
   std::set<std::string> names;
   for (const auto& workload : workloads) {
     check_expressions(workload);
+    require_an_end(workload.space(), options);
     if (!names.insert(workload.name()).second) {
       throw InputError(workload.spec_file().string() + ": another spec is also called " + workload.name() +
                        ", and the results could not be told apart. Give it its own \"name\".");
@@ -53,16 +76,17 @@ void check_before_tuning(const std::vector<Workload>& workloads, const TuneOptio
 
 }  // namespace
 
-std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options) {
+std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options,
+                                   Relays* relays) {
   check_before_tuning(workloads, options);
   const bool keeps_journal = !options.out.empty() && !is_stream(options.out);
   auto journal = keeps_journal ? Journal(options.out.string() + ".journal") : Journal();
   const InterruptScope interruptible;
-  WorkerPool pool(options);
+  WorkerPool pool(options, relays);
   std::vector<Tuning> tunings;
   for (const auto& workload : workloads) {
     try {
-      tunings.push_back(tune_workload(workload, pool, journal, options));
+      tunings.push_back(tune_workload(workload, pool, journal, options, tunings));
     } catch (const Interrupted&) {
       if (tunings.empty()) throw;
       auto& not_begun = tunings.emplace_back();

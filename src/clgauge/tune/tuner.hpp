@@ -5,6 +5,10 @@
 
 namespace clgauge {
 
-std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options);
+class Relays;
+
+/// `relays` is null outside an MPI job.
+std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options,
+                                   Relays* relays = nullptr);
 
 }  // namespace clgauge

@@ -16,6 +16,7 @@ Failure failure_of(const std::exception& error) {
 void throw_failure(const Failure& failure) {
   if (failure.status == exit_bad_input) throw InputError(failure.message);
   if (failure.status == exit_no_device) throw NoDeviceError(failure.message);
+  if (failure.status == exit_interrupted) throw Interrupted();
   throw Error(failure.message);
 }
 

@@ -77,4 +77,8 @@ Process::Command own_command() {
   return command;
 }
 
+void replace_this_process(Process::Command& command) {
+  ::execv(command.executable.c_str(), pointers_to(command.arguments).data());
+}
+
 }  // namespace clgauge

@@ -44,4 +44,7 @@ class Process {
 /// This program, with the arguments that it was started with.
 Process::Command own_command();
 
+/// Takes only the executable and the arguments. Returns, with errno set, only if it fails.
+void replace_this_process(Process::Command& command);
+
 }  // namespace clgauge

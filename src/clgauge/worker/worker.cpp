@@ -17,7 +17,6 @@
 namespace clgauge {
 namespace {
 
-constexpr std::chrono::milliseconds poll_interval{50};
 constexpr Seconds time_to_exit{5};
 
 }  // namespace
@@ -74,7 +73,8 @@ std::optional<Worker::News> Worker::check_deadline(Seconds waited) {
                           deadline.count(), launching ? "--timeout" : "--build-timeout"));
 }
 
-std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers) {
+std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers,
+                                         std::chrono::milliseconds patience) {
   std::vector<pollfd> sockets;
   for (auto* const worker : workers) {
     if (auto news = worker->take_message()) return news;
@@ -82,9 +82,9 @@ std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers) {
   }
   throw_if_interrupted();
   const auto start = std::chrono::steady_clock::now();
-  ::poll(sockets.data(), sockets.size(), poll_interval.count());
+  ::poll(sockets.data(), sockets.size(), static_cast<int>(patience.count()));
   // Time for which we were suspended, as by Ctrl-Z, is not the worker's.
-  const auto waited = std::min<Seconds>(std::chrono::steady_clock::now() - start, 2 * poll_interval);
+  const auto waited = std::min<Seconds>(std::chrono::steady_clock::now() - start, 2 * usual_patience);
 
   for (std::size_t i = 0; i < workers.size(); ++i) {
     auto& worker = *workers[i];

@@ -19,6 +19,11 @@ struct Deadlines {
   Seconds host_work = Seconds::max();
 };
 
+/// After this result the process, or its context, may be damaged, and should be replaced.
+inline bool spoils_worker(Status status) {
+  return status == Status::launch_failed || status == Status::out_of_bounds;
+}
+
 /// A second copy of this program, which serve_as_worker() takes over. It ends with this object.
 class Worker {
  public:
@@ -34,9 +39,11 @@ class Worker {
     std::optional<Measurement> loss{};
   };
 
-  /// Waits for news of any of them; nothing if a moment passes without. Throws Interrupted after Ctrl-C,
+  static constexpr std::chrono::milliseconds usual_patience{50};
+  /// Waits for news of any of them; nothing if `patience` passes without. Throws Interrupted after Ctrl-C,
   /// and throws again what a worker threw.
-  static std::optional<News> poll(std::span<Worker* const> workers);
+  static std::optional<News> poll(std::span<Worker* const> workers,
+                                  std::chrono::milliseconds patience = usual_patience);
   News wait();
   /// The last that it showed, also after its end.
   int subject() const { return board_->subject; }

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "clgauge/results/json.hpp"
+#include "clgauge/spec/field.hpp"
+#include "clgauge/spec/search_space.hpp"
+
+// The parts of T1's KernelSpecification, as the keys of a spec.
+
+namespace clgauge {
+
+/// Writers of T1 leave a key out or give it null alike.
+std::optional<Field> t1_find(const Field& object, const std::string& key);
+double t1_number(const Field& field);
+
+/// Rewrites expressions for a spec, where ProblemSize is not known and a parameter is never a list.
+class T1Expressions {
+ public:
+  T1Expressions(const Field& kernel, const std::vector<Parameter>& parameters);
+
+  /// One for each dimension. Empty if the file has none.
+  const std::vector<std::string>& problem_size() const { return problem_size_; }
+  std::string translate(const Field& field);
+  /// Throws for every name so far that is no parameter, all in one message.
+  void require_known_names() const;
+
+ private:
+  const std::vector<Parameter>& parameters_;
+  std::vector<std::string> problem_size_;
+  std::vector<std::string> unknown_names_;
+  std::string first_unknown_place_;
+};
+
+/// `global` and `local`.
+void add_t1_geometry(Json& spec, const Field& kernel, T1Expressions& expressions);
+/// `args` and the tolerances.
+void add_t1_arguments(Json& spec, const Field& kernel, T1Expressions& expressions,
+                      const std::filesystem::path& folder);
+
+}  // namespace clgauge

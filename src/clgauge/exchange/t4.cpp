@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/exchange/foreign_results.hpp"
+#include "clgauge/results/tune_export.hpp"
+#include "clgauge/stats/summary.hpp"
+
+namespace clgauge {
+namespace {
+
+/// In the order of Status. A word that stands twice is read as the first.
+constexpr std::array<std::string_view, 8> t4_invalidities{"correct",     "constraints", "compile", "runtime",
+                                                          "correctness", "correctness", "runtime", "timeout"};
+
+Nanoseconds t4_time_unit(const std::string& name) {
+  // Published files have "miliseconds".
+  const std::map<std::string, double> units{
+      {"s", 1e9},          {"seconds", 1e9},      {"ms", 1e6}, {"milliseconds", 1e6},
+      {"us", 1e3},         {"microseconds", 1e3}, {"ns", 1},   {"nanoseconds", 1},
+      {"miliseconds", 1e6}};
+  const auto unit = units.find(lower_case(name));
+  if (unit == units.end())
+    throw InputError(fmt::format("'{}' is not a unit of time, such as milliseconds", name));
+  return Nanoseconds(unit->second);
+}
+
+Measurement t4_measurement(const Json& entry, const Json& heading) {
+  const std::string invalidity = entry.at("invalidity");
+  const auto* const known = std::ranges::find(t4_invalidities, invalidity);
+  if (known == t4_invalidities.end())
+    throw InputError(fmt::format("'{}' is not an invalidity of T4", invalidity));
+  const auto status = static_cast<Status>(known - t4_invalidities.begin());
+  if (status != Status::ok) return Measurement::failure(status, "recorded with the invalidity " + invalidity);
+
+  const auto unit = t4_time_unit(heading.value("metadata", Json::object()).value("timeunit", "ms"));
+  const auto runs = entry.value("times", Json::object()).value("runtimes", Json());
+  for (const auto& figure : entry.value("measurements", Json())) {
+    if (figure.value("name", "") != "time") continue;
+    const auto& time = figure.at("value");
+    if (!time.is_number())
+      return Measurement::failure(Status::launch_failed, to_string(foreign_setting(time)));
+    const auto own_unit = figure.value("unit", "");
+    return foreign_measurement(time.get<double>() * (own_unit.empty() ? 1 : t4_time_unit(own_unit) / unit),
+                               runs, unit);
+  }
+  if (runs.empty()) throw InputError("it has neither a measurement called time nor runtimes");
+  return foreign_measurement(stats::mean(runs.get<std::vector<double>>()), runs, unit);
+}
+
+/// The number of dimensions of the local size if it was searched, or else 0.
+std::size_t searched_local_dimensions(const Tuning& tuning) {
+  std::map<Settings, Extent> locals;
+  std::size_t dimensions = 0;
+  bool varies = tuning.heuristic.has_value();
+  for (const auto& trial : tuning.trials) {
+    varies = locals.try_emplace(trial.parameters, trial.local).first->second != trial.local || varies;
+    dimensions = std::max(dimensions, trial.local.dimensions());
+  }
+  return varies ? dimensions : 0;
+}
+
+Json t4_entry(const TuningTrial& trial, std::size_t local_dimensions) {
+  const auto milliseconds = [](Nanoseconds time) { return time / std::chrono::milliseconds(1); };
+  const auto& result = trial.measurement;
+  auto configuration = settings_to_json(trial.parameters);
+  for (std::size_t d = 0; d < local_dimensions; ++d)
+    configuration[local_side_name(d)] = trial.local.empty() ? 0 : trial.local[d];
+  auto runtimes = Json::array();
+  for (const auto sample : result.samples) runtimes.push_back(milliseconds(sample));
+  // As Kernel Tuner does, since its readers look for the time of every entry.
+  const Json time = result.ok()                             ? Json(milliseconds(result.median))
+                    : result.status == Status::build_failed ? "CompilationFailedConfig"
+                    : result.status == Status::invalid      ? "InvalidConfig"
+                                                            : "RuntimeFailedConfig";
+  return {{"configuration", configuration},
+          {"times", {{"runtimes", runtimes}}},
+          {"invalidity", t4_invalidities.at(static_cast<std::size_t>(result.status))},
+          {"correctness", result.ok() ? 1 : 0},
+          {"measurements", Json::array({{{"name", "time"}, {"value", time}, {"unit", "ms"}}})},
+          {"objectives", {"time"}}};
+}
+
+}  // namespace
+
+TuningTrial t4_trial(const Json& entry, const Json& heading) {
+  TuningTrial trial;
+  for (const auto& [name, value] : entry.at("configuration").get_ref<const Json::object_t&>())
+    trial.parameters.emplace_back(name, foreign_setting(value));
+  trial.measurement = t4_measurement(entry, heading);
+  return trial;
+}
+
+std::string tuning_as_t4(const Tuning& tuning) {
+  const auto local_dimensions = searched_local_dimensions(tuning);
+  auto results = Json::array();
+  for (const auto& trial : tuning.trials) results.push_back(t4_entry(trial, local_dimensions));
+  return dump_readable({{"schema_version", "1.0.0"},
+                        {"metadata",
+                         {{"timeunit", "milliseconds"},
+                          {"kernel", tuning.kernel},
+                          {"sizes", settings_to_json(tuning.sizes)},
+                          {"device", tuning.device.name}}},
+                        {"results", std::move(results)}});
+}
+
+}  // namespace clgauge

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cmath>
+#include <deque>
+#include <memory>
+#include <set>
+#include <string_view>
+
+#include "clgauge/search/space.hpp"
+
+namespace clgauge {
+
+/// The cost of a point that failed.
+inline constexpr double failed_cost = HUGE_VAL;
+
+struct Observation {
+  Point point;
+  /// A time, in any unit.
+  double cost = failed_cost;
+};
+
+/// Decides what to try next. To keep the builds parallel, it may be asked several times before it is told.
+class Strategy {
+ public:
+  struct Setup {
+    /// It must outlive the strategy.
+    const Space& space;
+    std::uint64_t seed = 0;
+    /// Valid points that did well elsewhere, the most promising first.
+    std::vector<Point> hints{};
+  };
+
+  explicit Strategy(const Setup& setup);
+  virtual ~Strategy() = default;
+
+  /// A point that it has neither given nor been told of. Nothing once the space is used up.
+  std::optional<Point> ask();
+  /// Also of points that it did not propose: the baseline, and those in the journal.
+  void tell(const Observation& observation);
+  /// Whether results change its proposals, so that it should not be asked far ahead of them.
+  virtual bool learns() const { return true; }
+
+ protected:
+  /// A new point. Without one, ask() takes the next in the space's order.
+  virtual std::optional<Point> propose() = 0;
+  virtual void learn(const Observation& /*observation*/) {}
+
+  bool is_new(const Point& point) const { return !taken_.contains(point); }
+  // Each gives a new point, or nothing if it finds none quickly.
+  std::optional<Point> random_point();
+  std::optional<Point> random_neighbour(const Point& point);
+  /// A hint, or else a random point.
+  std::optional<Point> opening_point();
+
+  const Space& space() const { return space_; }
+  Generator& generator() { return generator_; }
+  bool has_hints() const { return !hints_.empty(); }
+  /// Given, and not yet told.
+  const std::set<Point>& pending() const { return pending_; }
+
+ private:
+  const Space& space_;
+  Generator generator_;
+  std::deque<Point> hints_;
+  std::set<Point> taken_;
+  std::set<Point> pending_;
+  std::function<std::optional<Point>()> next_in_order_;
+  bool is_nearly_used_up_ = false;
+};
+
+using MakeStrategy = std::unique_ptr<Strategy> (*)(const Strategy::Setup& setup);
+
+/// `covers_space` is for "auto", which is also the meaning of no name. Throws InputError for an unknown one.
+std::pair<std::string, MakeStrategy> choose_strategy(const std::string& name, bool covers_space);
+
+std::unique_ptr<Strategy> make_annealing(const Strategy::Setup& setup);
+std::unique_ptr<Strategy> make_genetic(const Strategy::Setup& setup);
+std::unique_ptr<Strategy> make_model_guided(const Strategy::Setup& setup);
+
+}  // namespace clgauge

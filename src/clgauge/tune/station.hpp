@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clgauge/results/json.hpp"
+#include "clgauge/tune/ranks.hpp"
+#include "clgauge/tune/tune.hpp"
+
+namespace clgauge {
+
+/// A device, and the rank whose workers use it.
+struct Station {
+  /// For select_device(), in that rank.
+  std::string selector;
+  /// Those that its workers may use.
+  std::size_t cores = 1;
+  std::size_t rank = 0;
+  std::string machine{};
+  /// Not filled in for a lone station.
+  DeviceInfo device{};
+
+  /// "device 1", or "rank 2, device 1"
+  std::string label(bool with_rank) const;
+  /// Then their timings would disturb each other. CPU devices share the cores of their machine.
+  bool shares_hardware_with(const Station& other) const;
+};
+
+void to_json(Json& json, const Station& station);
+void from_json(const Json& json, Station& station);
+
+/// This process's own. `ranks` is null outside a job; in one, the ranks on a machine share out its devices.
+std::vector<Station> find_stations(const TuneOptions& options, const Ranks* ranks);
+
+/// Throws InputError, with both names, unless a time from any can be held against a time from any other.
+void require_alike(const std::vector<Station>& stations);
+
+}  // namespace clgauge
