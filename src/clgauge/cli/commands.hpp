@@ -11,6 +11,7 @@ int ab_command(int argc, char** argv);
 int compare_command(int argc, char** argv);
 int devices_command(int argc, char** argv);
 int export_command(int argc, char** argv);
+int report_command(int argc, char** argv);
 int run_command(int argc, char** argv);
 int trace_command(int argc, char** argv);
 int tune_command(int argc, char** argv);
@@ -29,6 +30,7 @@ inline constexpr std::array subcommands{
     Subcommand{"export", "Turn the result of tune into a C header or CSV", export_command},
     Subcommand{"compare", "Say which benchmarks became slower between saved runs", compare_command},
     Subcommand{"ab", "Run two specs or two benchmark programs in pairs, and compare them", ab_command},
+    Subcommand{"report", "Draw any results as charts and tables, in one HTML page", report_command},
     Subcommand{"devices", "List the OpenCL devices and their limits", devices_command}};
 
 }  // namespace clgauge

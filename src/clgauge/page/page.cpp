@@ -1,0 +1,155 @@
+#include "clgauge/page/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/compare/gzip_file.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
+#include "clgauge/page/sections.hpp"
+#include "clgauge/results/tune_file.hpp"
+
+namespace clgauge::page {
+namespace {
+
+constexpr std::size_t most_tuning_sections = 20;
+
+/// Reads the inputs in turn. Runs wait until the end, since they are shown with each other.
+class PageBuilder {
+ public:
+  explicit PageBuilder(const PageOptions& options) : options_(options), filter_{options.filter} {}
+
+  void add(const std::filesystem::path& path) {
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return add_folder(path);
+    const auto file = path.string();
+    const auto text = read_plain_or_gzip(path, max_tune_file_bytes, "a page. Give a part of it");
+    switch (kind_of_file(text, file)) {
+      case FileKind::run:
+        return add_run(parse_run(text, file));
+      case FileKind::tuning:
+        return add_tunings(parse_tune_file(text, path), file);
+      case FileKind::comparison:
+        return add_comparison(parse_comparison(text, file), file);
+      case FileKind::trace:
+        return others_.push_back(trace_section(parse_trace(text, file)));
+      case FileKind::devices:
+        return others_.push_back(device_list_section(parse_device_list(text, file), file));
+    }
+  }
+
+  std::vector<Section> finish() && {
+    const auto profiles = labelled(profiles_);
+    const auto runs = labelled(runs_);
+    std::vector<Section> sections;
+    if (profiles.size() > 1) sections.push_back(devices_side_by_side(profiles));
+    for (const auto* const profile : profiles) sections.push_back(device_section(*profile, kernels_));
+    if (auto section = runs_side_by_side(runs)) sections.push_back(std::move(*section));
+    for (const auto* const run : runs) sections.push_back(run_section(*run));
+    std::ranges::move(others_, std::back_inserter(sections));
+    if (sections.empty()) {
+      throw InputError(fmt::format("--filter '{}' matches no name. It must match a whole one: try '*{}*'.",
+                                   printable(options_.filter), printable(options_.filter)));
+    }
+    return sections;
+  }
+
+ private:
+  template <class Named>
+  void keep_matching(std::vector<Named>& list) const {
+    if (options_.filter != "*")
+      std::erase_if(list, [&](const Named& one) { return !filter_.matches(one.name); });
+  }
+
+  /// By the device where that tells them apart, or else by the file.
+  static std::vector<const Run*> labelled(std::vector<Run>& runs) {
+    const auto file_name = [](const Run& run) {
+      return std::filesystem::path(run.recorded.file).filename().string();
+    };
+    std::vector<const Run*> pointers;
+    for (auto& run : runs) {
+      const auto& device = run.report.device.name;
+      const bool device_tells = !device.empty() && std::ranges::count(runs, device, [](const Run& one) {
+                                                     return one.report.device.name;
+                                                   }) == 1;
+      const auto file =
+          std::ranges::count(runs, file_name(run), file_name) == 1 ? file_name(run) : run.recorded.file;
+      run.label = device_tells ? device : joined({file, device}, " · ");
+      pointers.push_back(&run);
+    }
+    return pointers;
+  }
+
+  void add_kernel(const std::string& name, const DeviceInfo& device,
+                  const std::map<std::string, double>& counters, bool is_tuned) {
+    const auto flops = counters.find("flops_per_second");
+    const auto bytes = counters.find("bytes_per_second");
+    if (flops != counters.end() && bytes != counters.end() && flops->second > 0 && bytes->second > 0)
+      kernels_.push_back({name, device.name, flops->second, bytes->second, is_tuned});
+  }
+
+  void add_run(Run run) {
+    const bool is_profile = run.is_device_profile();
+    if (!is_profile) keep_matching(run.report.benchmarks);
+    for (const auto& result : run.report.benchmarks) {
+      const auto& row = run.rows.emplace_back(RunRow{result.overall(), result.short_name()});
+      if (!is_profile && row.has_time()) add_kernel(row.name, run.report.device, row.counters, false);
+    }
+    if (!run.rows.empty()) (is_profile ? profiles_ : runs_).push_back(std::move(run));
+  }
+
+  void add_tunings(std::vector<Tuning> tunings, const std::string& file) {
+    if (tunings.empty())
+      throw InputError(file +
+                       ": has no tunings, so there is nothing to show. Write one with clgauge tune --out.");
+    keep_matching(tunings);
+    if (tunings.size() > 1) others_.push_back(tunings_overview(tunings, file));
+    if (tunings.size() > most_tuning_sections)
+      others_.back().notices.push_back(
+          fmt::format("Only the first {} have charts. Choose others with --filter.", most_tuning_sections));
+    std::size_t count = 0;
+    for (const auto& tuning : tunings) {
+      if (++count <= most_tuning_sections) others_.push_back(tuning_section(tuning));
+      if (tuning.best)
+        add_kernel(tuning.name + ", tuned", tuning.device,
+                   rate_counters(tuning.work, tuning.best->measurement.median), true);
+    }
+  }
+
+  void add_comparison(Comparison comparison, const std::string& file) {
+    keep_matching(comparison.rows);
+    keep_matching(comparison.shifts);
+    if (!comparison.rows.empty() || options_.filter == "*")
+      others_.push_back(comparison_section(std::move(comparison), file));
+  }
+
+  void add_folder(const std::filesystem::path& path) {
+    auto set = read_run_set(path, "real_time");
+    const auto has_benchmarks = [](const RecordedRun& run) { return !run.benchmarks.empty(); };
+    if (std::ranges::none_of(set.runs, has_benchmarks))
+      throw InputError(
+          set.path +
+          ": its runs have no benchmarks, so there is nothing to show. Check their --benchmark_filter.");
+    for (auto& run : set.runs) keep_matching(run.benchmarks);
+    if (std::ranges::any_of(set.runs, has_benchmarks))
+      others_.push_back(trend_section(set, options_.threshold));
+  }
+
+  const PageOptions& options_;
+  Criteria::Rule filter_;
+  std::vector<Run> profiles_;
+  std::vector<Run> runs_;
+  std::vector<RooflineKernel> kernels_;
+  std::vector<Section> others_;
+};
+
+}  // namespace
+
+std::vector<Section> sections_for(const std::vector<std::filesystem::path>& inputs,
+                                  const PageOptions& options) {
+  PageBuilder builder(options);
+  for (const auto& input : inputs) builder.add(input);
+  return std::move(builder).finish();
+}
+
+}  // namespace clgauge::page

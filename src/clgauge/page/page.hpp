@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "clgauge/compare/criteria.hpp"
+#include "clgauge/page/content.hpp"
+
+namespace clgauge::page {
+
+struct PageOptions {
+  /// The benchmarks and tunings to show, as in a shell. A device's profile is always whole.
+  std::string filter = "*";
+  /// The least shift in a folder's trends.
+  double threshold = default_threshold;
+};
+
+/// At least one. Throws InputError.
+std::vector<Section> sections_for(const std::vector<std::filesystem::path>& inputs,
+                                  const PageOptions& options);
+
+}  // namespace clgauge::page

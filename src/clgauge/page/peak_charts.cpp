@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "clgauge/page/bar_chart.hpp"
+#include "clgauge/page/device_charts.hpp"
+
+namespace clgauge::page {
+namespace {
+
+struct PeakFamily {
+  const char* title;
+  std::string_view prefix;
+  /// Empty for a time.
+  std::string_view unit;
+  const char* axis;
+};
+
+constexpr std::array peak_families{PeakFamily{"Floating point", "compute/", "FLOP/s", "rate"},
+                                   PeakFamily{"Integers and special functions", "compute/", "OP/s", "rate"},
+                                   PeakFamily{"Memory bandwidth", "memory/", "B/s", "rate"},
+                                   PeakFamily{"Transfers", "transfer/", "B/s", "rate at the largest size"},
+                                   PeakFamily{"Atomics", "memory/atomic/", "OP/s", "rate"},
+                                   PeakFamily{"Launches and builds", "launch/", "", "time"}};
+
+/// Empty unless the row is one of the family's peaks. Of a transfer's sizes, the last stands for all.
+std::string peak_name(const RunRow& row, const PeakFamily& family) {
+  if (!row.name.starts_with(family.prefix) || !row.has_time()) return {};
+  if (!family.unit.empty() && row.quantity().unit != family.unit) return {};
+  auto name = row.name.substr(family.prefix.size());
+  if (family.prefix == "transfer/") name = name.substr(0, name.find("/size:"));
+  return name.find(':') == std::string::npos ? name : "";
+}
+
+Bar peak_bar(const Run& run, const RunRow& row, const PeakFamily& family) {
+  const auto& time = row.measurement;
+  Bar bar{.value = time.median.count(), .tip = row.tip(), .low = time.low.count(), .high = time.high.count()};
+  bar.text = as_time.text(*bar.value);
+  if (family.unit.empty()) return bar;
+  bar = {row.rate(), row.quantity().text(row.rate()), bar.tip,
+         {},         row.figure_at(time.high),        row.figure_at(time.low)};
+  if (run.report.profile && run.report.profile->limits.contains(row.name)) {
+    bar.limit = run.report.profile->limits.at(row.name);
+    bar.tip +=
+        '\n' + share_text(row.rate() / bar.limit) + " of the hardware's " + row.quantity().text(bar.limit);
+  }
+  return bar;
+}
+
+Chart peak_chart(Runs profiles, const PeakFamily& family) {
+  BarChart chart{{family.title, subject_of(profiles)},
+                 {family.axis, family.unit.empty() ? as_time : as_rate(std::string(family.unit))}};
+  std::map<std::string, std::size_t> positions;
+  std::vector<double> values;
+  bool has_limits = false;
+  for (std::size_t device = 0; device < profiles.size(); ++device) {
+    const auto& run = *profiles[device];
+    for (const auto& row : run.rows) {
+      const auto name = peak_name(row, family);
+      if (name.empty()) continue;
+      const auto [entry, is_new] = positions.try_emplace(name, chart.rows.size());
+      if (is_new)
+        chart.rows.push_back(
+            {name,
+             std::vector(profiles.size(), Bar{.text = "none", .tip = "not measured", .style = {"muted"}})});
+      auto& bar = chart.rows[entry->second].bars[device] = peak_bar(run, row, family);
+      bar.style = nth_style(device);
+      if (profiles.size() > 1) bar.tip += '\n' + run.label;
+      if (profiles.size() > 1) bar.limit = 0;
+      has_limits = has_limits || bar.limit > 0;
+    }
+  }
+  for (const auto& row : chart.rows) {
+    for (const auto& bar : row.bars) {
+      if (bar.value) values.push_back(*bar.value);
+    }
+  }
+  if (values.empty()) return {};
+  // Bars are easier to read, until most would be too short to see.
+  std::ranges::sort(values);
+  const bool suits_bars = values.back() < 25 * values[values.size() / 3];
+  chart.axis.spacing = suits_bars ? Spacing::from_zero : Spacing::decades;
+  for (std::size_t device = 0; profiles.size() > 1 && device < profiles.size(); ++device) {
+    chart.legend.push_back({profiles[device]->label, nth_style(device)});
+    if (suits_bars) chart.legend.back().style.shape = Shape::block;
+  }
+  if (has_limits) chart.legend.push_back({"the hardware's limit", limit_style});
+  return draw(chart);
+}
+
+}  // namespace
+
+std::vector<Chart> peak_charts(Runs profiles) {
+  std::vector<Chart> charts;
+  charts.reserve(peak_families.size());
+  for (const auto& family : peak_families) charts.push_back(peak_chart(profiles, family));
+  return charts;
+}
+
+}  // namespace clgauge::page

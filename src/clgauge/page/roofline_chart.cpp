@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clgauge/page/device_charts.hpp"
+#include "clgauge/page/plot.hpp"
+#include "clgauge/results/roofline.hpp"
+
+namespace clgauge::page {
+namespace {
+
+const Quantity as_flops = as_rate("FLOP/s");
+
+Mark kernel_mark(const std::string& name, double flops, double bytes, const Roofs& roofs) {
+  const double intensity = flops / bytes;
+  const double memory_roof = intensity * roofs.bytes_per_second;
+  return {intensity, flops,
+          fmt::format("{}\n{}, {}\n{:.3g} FLOP a byte\n{} of the {} roof", name, as_flops.text(flops),
+                      as_rate("B/s").text(bytes), intensity,
+                      share_text(flops / std::min(memory_roof, roofs.fp32)),
+                      memory_roof < roofs.fp32 ? "memory" : "FP32")};
+}
+
+Series roof_series(const std::string& name, Style style, double peak, double bandwidth, const AxisPlan& x) {
+  const double ridge = peak / bandwidth;
+  const auto tip = fmt::format("{}\n{} from {:.3g} FLOP a byte on\n{} below that", name, as_flops.text(peak),
+                               ridge, as_rate("B/s").text(bandwidth));
+  const double least = std::ranges::min(x.covers);
+  style.shape = Shape::none;
+  return {name,
+          style,
+          {{least, least * bandwidth, tip}, {ridge, peak, tip}, {std::ranges::max(x.covers), peak, tip}}};
+}
+
+Series swept_intensities(const Run& profile, const Roofs& roofs) {
+  Series series{"FP32 sweep", {"c6", Shape::speck}};
+  for (const auto& row : profile.rows) {
+    const auto bytes = row.counters.find("bytes_per_second");
+    if (row.name.starts_with("sweep/roofline/") && row.rate() > 0 && bytes != row.counters.end() &&
+        bytes->second > 0)
+      series.marks.push_back(kernel_mark(row.name, row.rate(), bytes->second, roofs));
+  }
+  return series;
+}
+
+void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
+                    const std::vector<RooflineKernel>& kernels) {
+  std::vector<Series> points{
+      swept_intensities(profile, roofs), {"kernel", {"c5", Shape::circle}}, {"tuned", {"c1", Shape::star}}};
+  for (const auto& kernel : kernels) {
+    if (kernel.device != roofs.device) continue;
+    auto& marks = points[kernel.is_tuned ? 2 : 1].marks;
+    marks.push_back(kernel_mark(kernel.name, kernel.flops_per_second, kernel.bytes_per_second, roofs));
+    marks.back().label = kernel.name;
+  }
+  for (const auto& series : points) {
+    for (const auto& mark : series.marks)
+      plot.x.covers.insert(plot.x.covers.end(), {mark.x / 1.5, mark.x * 1.5});
+  }
+  for (const auto& [name, peak, style] :
+       {std::tuple("FP16", roofs.fp16, Style{"c3", Shape::none, Stroke::dashed}),
+        {"FP64", roofs.fp64, {"c2", Shape::none, Stroke::dashed}},
+        {"FP32", roofs.fp32, {"c0", Shape::none, Stroke::solid}}}) {
+    if (peak <= 0) continue;
+    auto roof = roof_series(fmt::format("{} roof", name), style, peak, roofs.bytes_per_second, plot.x);
+    roof.marks.back().label = fmt::format("{} {}", name, as_flops.text(peak));
+    plot.series.push_back(std::move(roof));
+  }
+  const double on_slope = std::sqrt(std::ranges::min(plot.x.covers) * roofs.fp32 / roofs.bytes_per_second);
+  plot.series.push_back({"",
+                         {"c0", Shape::none},
+                         {{on_slope, on_slope * roofs.bytes_per_second, "",
+                           "memory " + as_rate("B/s").text(roofs.bytes_per_second)}}});
+  plot.series.insert(plot.series.end(), points.begin(), points.end());
+  plot.heading.caption = fmt::format(
+      "An FP32 kernel is bound by memory below {:.3g} FLOP a byte. {}", roofs.fp32 / roofs.bytes_per_second,
+      points[1].marks.empty() && points[2].marks.empty()
+          ? "Add a run or a tuning from this device, with bytes and flops, to see its kernels here."
+          : "One above the slope is served by a cache.");
+}
+
+}  // namespace
+
+Chart roofline_chart(Runs profiles, const std::vector<RooflineKernel>& kernels) {
+  Plot plot{{"Roofline", subject_of(profiles), "The FP32 roof of each device."},
+            {"arithmetic intensity, FLOP a byte", as_number, Spacing::decades, {}, {0.1}},
+            {"rate", as_flops, Spacing::decades}};
+  std::vector<std::pair<std::size_t, Roofs>> usable;
+  for (std::size_t i = 0; i < profiles.size(); ++i) {
+    const Roofs roofs(profiles[i]->report);
+    if (roofs.fp32 <= 0 || roofs.bytes_per_second <= 0) continue;
+    usable.emplace_back(i, roofs);
+    for (const double peak : {roofs.fp16, roofs.fp32, roofs.fp64}) {
+      if (peak <= 0) continue;
+      plot.x.covers.insert(plot.x.covers.end(),
+                           {peak / roofs.bytes_per_second / 4, 20 * peak / roofs.bytes_per_second});
+      plot.y.covers.push_back(1.6 * peak);
+    }
+  }
+  for (const auto& [index, roofs] : usable) {
+    if (profiles.size() == 1) {
+      add_one_device(plot, *profiles.front(), roofs, kernels);
+      break;
+    }
+    auto roof = roof_series(profiles[index]->label, nth_style(index, Stroke::solid), roofs.fp32,
+                            roofs.bytes_per_second, plot.x);
+    roof.style = nth_style(index, Stroke::solid);
+    roof.marks.back().label = as_flops.text(roofs.fp32);
+    plot.series.push_back(std::move(roof));
+  }
+  return draw(plot);
+}
+
+}  // namespace clgauge::page

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "clgauge/page/canvas.hpp"
+#include "clgauge/results/tuning.hpp"
+
+namespace clgauge::page {
+
+/// A parameter, or one side of the local size.
+struct Factor {
+  std::string name;
+  bool is_local = false;
+  /// Ascending.
+  std::vector<std::string> values{};
+  /// For each trial, an index in `values`; nothing if it has no such setting.
+  std::vector<std::optional<std::size_t>> of_trial{};
+  /// For each value, the least time with it; infinite if all failed.
+  std::vector<double> least{};
+  /// The least time with its worst value, over that with its best.
+  double effect = 1;
+};
+
+/// A candidate that the charts point out.
+struct Landmark {
+  std::string name;
+  Style style;
+  /// An index in the trials.
+  std::size_t trial;
+};
+
+/// A tuning's trials, arranged for its charts. The tuning must outlive it.
+struct Search {
+  Search(const Tuning& tuning, std::string charts_subject);
+
+  /// The candidate, and its time or its failure.
+  std::string tip(const TuningTrial& trial) const;
+  /// "TILE=16, local 16x4"
+  std::string candidate(const TuningTrial& trial) const;
+
+  const std::vector<TuningTrial>& trials;
+  std::string subject;
+  bool is_replay;
+  /// Infinite if no trial has a time.
+  double least = 0;
+  /// Those that vary, the greatest effect first.
+  std::vector<Factor> factors;
+  std::vector<Landmark> landmarks;
+  /// "driver's choice" or "first configuration", and its time if it has one.
+  std::string baseline_name;
+  std::optional<double> baseline_time;
+};
+
+}  // namespace clgauge::page

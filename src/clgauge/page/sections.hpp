@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+
+#include "clgauge/compare/run_set.hpp"
+#include "clgauge/page/run.hpp"
+#include "clgauge/page/saved_files.hpp"
+#include "clgauge/results/tuning.hpp"
+
+// A section of the page for each kind of result.
+
+namespace clgauge::page {
+
+using Runs = std::span<const Run* const>;
+
+struct RooflineKernel {
+  std::string name;
+  std::string device;
+  double flops_per_second;
+  double bytes_per_second;
+  bool is_tuned = false;
+};
+
+Section device_section(const Run& profile, const std::vector<RooflineKernel>& kernels);
+Section devices_side_by_side(Runs profiles);
+Section device_list_section(const std::vector<DeviceInfo>& devices, const std::string& file);
+
+Section run_section(const Run& run);
+/// Nothing if they have no benchmark in common.
+std::optional<Section> runs_side_by_side(Runs runs);
+
+Section tuning_section(const Tuning& tuning);
+Section tunings_overview(const std::vector<Tuning>& tunings, const std::string& file);
+
+Section comparison_section(Comparison comparison, const std::string& file);
+DataTable shifts_table(const std::vector<LevelShift>& shifts);
+Section trend_section(const RunSet& set, double threshold);
+
+Section trace_section(SavedTrace trace);
+
+}  // namespace clgauge::page
