@@ -41,7 +41,7 @@ double Axis::at(double value) const {
 }
 
 double Axis::round_step(const Quantity& quantity, double least, double most) const {
-  const double pixels_a_tick = to_ < from_ ? 34 : std::max(text_width(quantity.tick(most)), 36.0) + 6;
+  const double pixels_a_tick = to_ < from_ ? 34 : std::max(text_width(quantity.tick(most)), 36.0) + 9;
   const double rough = (most - least) / std::clamp(std::abs(to_ - from_) / pixels_a_tick, 2.0, 10.0);
   if (quantity.kind == Quantity::Kind::bytes) return std::exp2(std::ceil(std::log2(rough)));
   const double decade = std::pow(10, std::floor(std::log10(rough)));
@@ -88,7 +88,7 @@ void Axis::lay_out_logarithmic(const Quantity& quantity, double least, double mo
 
 void Axis::thin_labels() {
   const auto reach = [&](const Tick& tick) {
-    return (to_ < from_ ? line_height : text_width(tick.label) + 6) / 2;
+    return (to_ < from_ ? line_height : text_width(tick.label) + 9) / 2;
   };
   const auto is_crowded = [&](std::size_t stride) {
     for (auto i = stride; i < ticks_.size(); i += stride) {

@@ -5,6 +5,7 @@
 
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
+#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/report/comparison_words.hpp"
@@ -77,9 +78,13 @@ class ChangeScale {
 
 Chart changes_chart(const Comparison& comparison, const std::string& subject) {
   const auto& all = comparison.rows;
-  std::vector rows(all.begin(),
-                   all.begin() + static_cast<std::ptrdiff_t>(std::min(all.size(), most_change_rows)));
-  std::ranges::stable_sort(rows, {}, [&](const ComparedRow& row) {
+  auto rows = all;
+  // Many inconclusive rows must not crowd out the faster ones.
+  sort_by(rows, [](const ComparedRow& row) {
+    return row.verdict != Verdict::slower && row.verdict != Verdict::failed && row.verdict != Verdict::faster;
+  });
+  rows.resize(std::min(rows.size(), most_change_rows));
+  sort_by(rows, [&](const ComparedRow& row) {
     const int group = row.verdict == Verdict::failed   ? 0
                       : row.verdict == Verdict::slower ? 1
                       : row.change                     ? 2
@@ -106,9 +111,8 @@ Chart changes_chart(const Comparison& comparison, const std::string& subject) {
       {fmt::format(
            "The intervals hold together with {:g}% confidence. An arrow marks one that runs off the axis.",
            100 * comparison.criteria.confidence),
-       all.size() > rows.size()
-           ? fmt::format("These are the first {} of the table's {} rows.", rows.size(), all.size())
-           : ""},
+       all.size() > rows.size() ? fmt::format("These are {} of the table's {} rows.", rows.size(), all.size())
+                                : ""},
       " ");
   return draw(chart);
 }
@@ -195,6 +199,7 @@ DataTable shifts_table(const std::vector<LevelShift>& shifts) {
 
 Section comparison_section(Comparison comparison, const std::string& file) {
   auto& rows = comparison.rows;
+  for (auto& row : rows) row.name = short_name(row.name);
   if (!rows.empty() &&
       std::ranges::count(rows, rows.front().threshold, &ComparedRow::threshold) == std::ssize(rows))
     comparison.criteria.threshold = rows.front().threshold;

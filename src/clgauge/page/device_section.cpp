@@ -69,6 +69,7 @@ void add_device_tiles(Section& section, const Run& profile) {
 void add_device_charts(Section& section, Runs profiles, const std::vector<RooflineKernel>& kernels) {
   section.add(roofline_chart(profiles, kernels));
   section.add(latency_chart(profiles));
+  section.add(roof_share_chart(*profiles.front(), kernels));
   for (auto& chart : peak_charts(profiles)) section.add(std::move(chart));
   section.add(transfer_chart(profiles, "to_device"));
   section.add(transfer_chart(profiles, "from_device"));

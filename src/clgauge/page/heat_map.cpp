@@ -18,6 +18,8 @@ std::size_t heat_of(double ratio) {
                                                 [ratio](double step) { return ratio >= step; }));
 }
 
+std::string contrast_with(double ratio) { return heat_of(ratio) < 4 ? "on-light" : "on-dark"; }
+
 void paint_cell(Canvas& canvas, const HeatCell& cell, const Box& box) {
   const Pixel middle{(box.left + box.right) / 2, (box.top + box.bottom) / 2};
   canvas.begin_tip(cell.tip);
@@ -25,7 +27,7 @@ void paint_cell(Canvas& canvas, const HeatCell& cell, const Box& box) {
   if (cell.ratio) {
     const auto text = fmt::format("{:.{}f}", *cell.ratio, *cell.ratio < 9.995 ? 2 : 0);
     if (text_width(text) + 2 <= box.right - box.left)
-      canvas.text(middle, text, Anchor::middle, heat_of(*cell.ratio) < 4 ? "on-light" : "on-dark");
+      canvas.text(middle, text, Anchor::middle, contrast_with(*cell.ratio));
     if (cell.has_failures) canvas.marker({box.right - 4, box.top + 4}, {"bad", Shape::wedge});
   } else {
     canvas.marker(middle, failure_style);
@@ -83,7 +85,9 @@ Chart draw(const HeatMap& map) {
   for (const auto& cell : map.cells) paint_cell(canvas, cell, box_of(cell));
   for (const auto& cell : map.cells) {
     const auto box = box_of(cell);
-    if (!cell.badges.empty()) canvas.rectangle(box, "line ink");
+    if (!cell.badges.empty() && cell.ratio)
+      canvas.rectangle({box.left + 1.5, box.top + 1.5, box.right - 1.5, box.bottom - 1.5},
+                       "line " + contrast_with(*cell.ratio));
     Pixel corner{box.left + 1, box.top + 1};
     for (const auto& badge : cell.badges) {
       canvas.marker(corner, badge);

@@ -76,11 +76,21 @@ std::string_view column_class(const DataTable::Column& column) {
   return classes.at(static_cast<std::size_t>(column.holds));
 }
 
+std::string cell_text(const Cell& cell, const DataTable::Column& column) {
+  constexpr std::size_t longest_unbroken = 28;
+  if (cell.text.empty()) return {};
+  const bool may_wrap = column.holds == DataTable::Holds::name && cell.text.size() > longest_unbroken;
+  std::string html;
+  for (const char letter : xml_text(cell.text))
+    html += may_wrap && letter == '/' ? "/<wbr>" : std::string_view(&letter, 1);
+  return html;
+}
+
 std::string cell_html(const Cell& cell, const DataTable::Column& column) {
   return fmt::format(
       R"(<td class="{}{}{}"{}>{}{}</td>)", column_class(column), cell.colour.empty() ? "" : " ", cell.colour,
       cell.order && std::isfinite(*cell.order) ? fmt::format(R"( data-order="{:.9g}")", *cell.order) : "",
-      cell.text.empty() ? "" : xml_text(cell.text), cell.svg);
+      cell_text(cell, column), cell.svg);
 }
 
 std::string table_html(const DataTable& table) {

@@ -8,6 +8,7 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/page/sections.hpp"
+#include "clgauge/report/saved_files.hpp"
 #include "clgauge/results/tune_file.hpp"
 
 namespace clgauge::page {
@@ -80,12 +81,11 @@ class PageBuilder {
     return pointers;
   }
 
-  void add_kernel(const std::string& name, const DeviceInfo& device,
-                  const std::map<std::string, double>& counters, bool is_tuned) {
-    const auto flops = counters.find("flops_per_second");
-    const auto bytes = counters.find("bytes_per_second");
-    if (flops != counters.end() && bytes != counters.end() && flops->second > 0 && bytes->second > 0)
-      kernels_.push_back({name, device.name, flops->second, bytes->second, is_tuned});
+  void add_kernel(const std::string& name, const DeviceInfo& device, std::map<std::string, double> counters,
+                  bool is_tuned) {
+    const double flops = counters["flops_per_second"];
+    const double bytes = counters["bytes_per_second"];
+    if (flops > 0 || bytes > 0) kernels_.push_back({name, device.name, flops, bytes, is_tuned});
   }
 
   void add_run(Run run) {
@@ -111,8 +111,8 @@ class PageBuilder {
     for (const auto& tuning : tunings) {
       if (++count <= most_tuning_sections) others_.push_back(tuning_section(tuning));
       if (tuning.best)
-        add_kernel(tuning.name + ", tuned", tuning.device,
-                   rate_counters(tuning.work, tuning.best->measurement.median), true);
+        add_kernel(joined({tuning.name, tunings.size() > 1 ? to_string(tuning.sizes) : ""}, " ") + ", tuned",
+                   tuning.device, rate_counters(tuning.work, tuning.best->measurement.median), true);
     }
   }
 

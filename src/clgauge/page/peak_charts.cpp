@@ -4,31 +4,48 @@
 
 #include "clgauge/page/bar_chart.hpp"
 #include "clgauge/page/device_charts.hpp"
+#include "clgauge/page/ordering.hpp"
 
 namespace clgauge::page {
 namespace {
 
 struct PeakFamily {
   const char* title;
-  std::string_view prefix;
   /// Empty for a time.
   std::string_view unit;
-  const char* axis;
+  const char* axis = "rate";
 };
 
-constexpr std::array peak_families{PeakFamily{"Floating point", "compute/", "FLOP/s", "rate"},
-                                   PeakFamily{"Integers and special functions", "compute/", "OP/s", "rate"},
-                                   PeakFamily{"Memory bandwidth", "memory/", "B/s", "rate"},
-                                   PeakFamily{"Transfers", "transfer/", "B/s", "rate at the largest size"},
-                                   PeakFamily{"Atomics", "memory/atomic/", "OP/s", "rate"},
-                                   PeakFamily{"Launches and builds", "launch/", "", "time"}};
+/// Figures of one order of size share a chart.
+enum PeakKind { floating, tensor, integer, memory, transfers, launches, atomics, on_chip, no_peak };
+
+constexpr std::array peak_families{PeakFamily{"Floating point", "FLOP/s"},
+                                   PeakFamily{"Tensor cores", "OP/s"},
+                                   PeakFamily{"Integers and special functions", "OP/s"},
+                                   PeakFamily{"Memory bandwidth", "B/s"},
+                                   PeakFamily{"Transfers", "B/s", "rate at the largest size"},
+                                   PeakFamily{"Launches and builds", "", "time"},
+                                   PeakFamily{"Atomics", "OP/s"},
+                                   PeakFamily{"Local and constant memory", "B/s"}};
+
+PeakKind peak_kind(const RunRow& row) {
+  const auto& name = row.name;
+  const auto unit = row.quantity().unit;
+  if (name.starts_with("launch/")) return launches;
+  if (name.starts_with("compute/tensor/") && !unit.empty()) return tensor;
+  if (name.starts_with("compute/")) return unit == "FLOP/s" ? floating : unit == "OP/s" ? integer : no_peak;
+  if (name.starts_with("memory/atomic/") && !unit.empty()) return atomics;
+  if (unit != "B/s") return no_peak;
+  if (name == "memory/local" || name == "memory/constant") return on_chip;
+  if (name.starts_with("memory/") || name.starts_with("transfer/device_to_device/")) return memory;
+  return name.starts_with("transfer/") ? transfers : no_peak;
+}
 
 /// Empty unless the row is one of the family's peaks. Of a transfer's sizes, the last stands for all.
 std::string peak_name(const RunRow& row, const PeakFamily& family) {
-  if (!row.name.starts_with(family.prefix) || !row.has_time()) return {};
-  if (!family.unit.empty() && row.quantity().unit != family.unit) return {};
-  auto name = row.name.substr(family.prefix.size());
-  if (family.prefix == "transfer/") name = name.substr(0, name.find("/size:"));
+  if (!row.has_time() || peak_kind(row) != &family - peak_families.data()) return {};
+  auto name = row.name.starts_with("transfer/") ? row.name.substr(0, row.name.find("/size:")) : row.name;
+  name.erase(0, name.find('/') + 1);
   return name.find(':') == std::string::npos ? name : "";
 }
 
@@ -77,8 +94,8 @@ Chart peak_chart(Runs profiles, const PeakFamily& family) {
   }
   if (values.empty()) return {};
   // Bars are easier to read, until most would be too short to see.
-  std::ranges::sort(values);
-  const bool suits_bars = values.back() < 25 * values[values.size() / 3];
+  sort_by(values, std::identity());
+  const bool suits_bars = values.back() < 40 * values[values.size() / 3];
   chart.axis.spacing = suits_bars ? Spacing::from_zero : Spacing::decades;
   for (std::size_t device = 0; profiles.size() > 1 && device < profiles.size(); ++device) {
     chart.legend.push_back({profiles[device]->label, nth_style(device)});

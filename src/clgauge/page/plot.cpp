@@ -37,15 +37,21 @@ std::vector<double> coordinates(const Plot& plot, double Mark::*coordinate) {
   return values;
 }
 
+/// The same for plots that stand side by side, unless a legend is long.
+double frame_bottom(const Plot& plot, const Canvas& canvas) {
+  return plot.width == Width::third ? std::max(canvas.top() + 140, 246.0)
+                                    : std::max(canvas.top() + 220, 336.0);
+}
+
 class PlotPainter {
  public:
   explicit PlotPainter(const Plot& plot)
       : plot_(plot),
         canvas_(plot.heading, plot.width, legend_of(plot)),
         top_(canvas_.top() + (plot.failures.empty() ? 0 : failure_strip)),
-        y_(plot.y, coordinates(plot, &Mark::y), canvas_.top() + (plot.width == Width::third ? 160 : 250),
-           top_),
-        frame_{Canvas::margin + 26 + y_.widest_label(), top_, canvas_.right() - 6, y_.at(-INFINITY)},
+        y_(plot.y, coordinates(plot, &Mark::y), frame_bottom(plot, canvas_), top_),
+        frame_{Canvas::margin + 26 + y_.widest_label(), top_, canvas_.right() - 6,
+               frame_bottom(plot, canvas_)},
         x_(plot.x, coordinates(plot, &Mark::x), frame_.left, frame_.right),
         placer_(frame_) {}
 

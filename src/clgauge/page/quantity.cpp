@@ -62,12 +62,4 @@ std::string time_text(const Measurement& measurement) {
   return trim(as_time.text(measurement.median.count()) + ' ' + format_uncertainty(measurement));
 }
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const auto& part : parts) {
-    if (!part.empty()) text.append(text.empty() ? "" : separator).append(part);
-  }
-  return text;
-}
-
 }  // namespace clgauge::page

@@ -5,6 +5,7 @@
 
 #include "clgauge/core/measurement.hpp"
 #include "clgauge/page/content.hpp"
+#include "clgauge/report/joined.hpp"
 
 namespace clgauge::page {
 
@@ -35,7 +36,5 @@ inline Quantity as_rate(std::string unit) { return {Quantity::Kind::rate, std::m
 std::string share_text(double share);
 /// "12.30 µs ±0.4%"
 std::string time_text(const Measurement& measurement);
-/// Leaves out the empty ones.
-std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
 }  // namespace clgauge::page

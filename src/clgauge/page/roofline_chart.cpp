@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clgauge/page/bar_chart.hpp"
 #include "clgauge/page/device_charts.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/results/roofline.hpp"
@@ -33,7 +34,7 @@ Series roof_series(const std::string& name, Style style, double peak, double ban
 }
 
 Series swept_intensities(const Run& profile, const Roofs& roofs) {
-  Series series{"FP32 sweep", {"c6", Shape::speck}};
+  Series series{"FP32 sweep", {"c6", Shape::diamond}};
   for (const auto& row : profile.rows) {
     const auto bytes = row.counters.find("bytes_per_second");
     if (row.name.starts_with("sweep/roofline/") && row.rate() > 0 && bytes != row.counters.end() &&
@@ -48,7 +49,8 @@ void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
   std::vector<Series> points{
       swept_intensities(profile, roofs), {"kernel", {"c5", Shape::circle}}, {"tuned", {"c1", Shape::star}}};
   for (const auto& kernel : kernels) {
-    if (kernel.device != roofs.device) continue;
+    if (kernel.device != roofs.device || kernel.flops_per_second <= 0 || kernel.bytes_per_second <= 0)
+      continue;
     auto& marks = points[kernel.is_tuned ? 2 : 1].marks;
     marks.push_back(kernel_mark(kernel.name, kernel.flops_per_second, kernel.bytes_per_second, roofs));
     marks.back().label = kernel.name;
@@ -62,8 +64,10 @@ void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
         {"FP64", roofs.fp64, {"c2", Shape::none, Stroke::dashed}},
         {"FP32", roofs.fp32, {"c0", Shape::none, Stroke::solid}}}) {
     if (peak <= 0) continue;
-    auto roof = roof_series(fmt::format("{} roof", name), style, peak, roofs.bytes_per_second, plot.x);
-    roof.marks.back().label = fmt::format("{} {}", name, as_flops.text(peak));
+    auto roof = roof_series(fmt::format("{} {}", name, as_flops.text(peak)), style, peak,
+                            roofs.bytes_per_second, plot.x);
+    if (style.stroke == Stroke::solid || std::abs(std::log(peak / roofs.fp32)) > 0.3)
+      roof.marks.back().label = name;
     plot.series.push_back(std::move(roof));
   }
   const double on_slope = std::sqrt(std::ranges::min(plot.x.covers) * roofs.fp32 / roofs.bytes_per_second);
@@ -72,11 +76,12 @@ void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
                          {{on_slope, on_slope * roofs.bytes_per_second, "",
                            "memory " + as_rate("B/s").text(roofs.bytes_per_second)}}});
   plot.series.insert(plot.series.end(), points.begin(), points.end());
-  plot.heading.caption = fmt::format(
-      "An FP32 kernel is bound by memory below {:.3g} FLOP a byte. {}", roofs.fp32 / roofs.bytes_per_second,
-      points[1].marks.empty() && points[2].marks.empty()
-          ? "Add a run or a tuning from this device, with bytes and flops, to see its kernels here."
-          : "One above the slope is served by a cache.");
+  plot.heading.caption = fmt::format("An FP32 kernel is bound by memory below {:.3g} FLOP a byte. {}",
+                                     roofs.fp32 / roofs.bytes_per_second,
+                                     points[1].marks.empty() && points[2].marks.empty()
+                                         ? "Kernels of runs and tunings on this device are shown here if "
+                                           "their specs give both bytes and flops."
+                                         : "One above the slope is served by a cache.");
 }
 
 }  // namespace
@@ -109,6 +114,34 @@ Chart roofline_chart(Runs profiles, const std::vector<RooflineKernel>& kernels) 
     plot.series.push_back(std::move(roof));
   }
   return draw(plot);
+}
+
+Chart roof_share_chart(const Run& profile, std::vector<RooflineKernel> kernels) {
+  constexpr std::size_t most_kernels = 30;
+  const Roofs roofs(profile.report);
+  if (roofs.fp32 <= 0 || roofs.bytes_per_second <= 0) return {};
+  std::erase_if(kernels, [&](const RooflineKernel& kernel) { return kernel.device != roofs.device; });
+  BarChart chart{{"Kernels against their roofs", profile.label,
+                  "Each is held against the nearer roof: the measured memory bandwidth, or the FP32 rate."},
+                 {"share of the roof, %", as_number, Spacing::from_zero, {}, {100}},
+                 Width::full,
+                 {{"memory", {"c0", Shape::block}}, {"FP32", {"c1", Shape::block}}}};
+  chart.origin = 100;
+  if (kernels.size() > most_kernels)
+    chart.heading.caption += fmt::format(" The first {} of {}.", most_kernels, kernels.size());
+  for (const auto& kernel : std::span(kernels).first(std::min(kernels.size(), most_kernels))) {
+    const double of_memory = kernel.bytes_per_second / roofs.bytes_per_second;
+    const double share = std::max(of_memory, kernel.flops_per_second / roofs.fp32);
+    const bool by_memory = share == of_memory;
+    const auto rate =
+        by_memory ? as_rate("B/s").text(kernel.bytes_per_second) : as_flops.text(kernel.flops_per_second);
+    chart.rows.push_back({kernel.name,
+                          {{100 * share, rate + " · " + share_text(share),
+                            fmt::format("{}\n{}\n{} of the {} roof", kernel.name, rate, share_text(share),
+                                        by_memory ? "memory" : "FP32"),
+                            nth_style(by_memory ? 0 : 1)}}});
+  }
+  return draw(chart);
 }
 
 }  // namespace clgauge::page

@@ -9,9 +9,14 @@
 
 namespace clgauge::page {
 
+/// Without "/manual_time".
+inline std::string short_name(std::string_view name) {
+  return BenchmarkResult{std::string(name), 0, 0, {}}.short_name();
+}
+
 /// A benchmark, over all its repetitions.
 struct RunRow : Repetition {
-  /// Without "/manual_time".
+  /// The short one.
   std::string name;
 
   /// Its first rate if it has one, and otherwise its time.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/quantity.hpp"
 #include "clgauge/results/tune_export.hpp"
 #include "clgauge/results/tune_tables.hpp"
@@ -52,7 +53,12 @@ std::vector<Factor> factors_of(const std::vector<TuningTrial>& trials) {
   for (const auto& [name, by_value] : by_name) {
     if (by_value.size() > 1) factors.push_back(factor_of(name, by_value, trials));
   }
-  std::ranges::stable_sort(factors, std::greater(), &Factor::effect);
+  for (auto& factor : factors) {
+    factor.echoes_a_parameter = factor.is_local && std::ranges::any_of(factors, [&](const Factor& other) {
+                                  return !other.is_local && other.of_trial == factor.of_trial;
+                                });
+  }
+  sort_by(factors, [](const Factor& factor) { return -factor.effect; });
   return factors;
 }
 

@@ -17,6 +17,8 @@ struct Factor {
   std::vector<double> least{};
   /// The least time with its worst value, over that with its best.
   double effect = 1;
+  /// A side of the local size that only follows a parameter.
+  bool echoes_a_parameter = false;
 };
 
 /// A candidate that the charts point out.

@@ -131,11 +131,11 @@ Chart progress_chart(const Search& search) {
 std::vector<Chart> effect_charts(const Search& search) {
   std::vector<Chart> charts;
   for (const auto& factor : search.factors) {
-    if (search.factors.size() > 1 && charts.size() < most_effect_charts)
+    const bool is_drawn_already =
+        factor.echoes_a_parameter || (factor.is_local && search.factors.size() == 1);
+    if (!is_drawn_already && charts.size() < most_effect_charts)
       charts.push_back(effect_chart(search, factor));
   }
-  if (search.factors.size() == 1 && !search.factors.front().is_local)
-    charts.push_back(effect_chart(search, search.factors.front()));
   return charts;
 }
 

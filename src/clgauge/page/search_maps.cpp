@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "clgauge/page/heat_map.hpp"
+#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/search_charts.hpp"
 #include "clgauge/results/tune_export.hpp"
 
@@ -16,9 +17,9 @@ struct MapSide {
   MapSide(const Factor& all, std::size_t room) : factor(all), plan{all.name}, places(all.values.size()) {
     std::vector<std::size_t> kept(factor.values.size());
     std::iota(kept.begin(), kept.end(), 0);
-    std::ranges::stable_sort(kept, {}, [&](std::size_t value) { return factor.least[value]; });
+    sort_by(kept, [&](std::size_t value) { return factor.least[value]; });
     kept.resize(std::min(kept.size(), room));
-    std::ranges::sort(kept);
+    sort_by(kept, std::identity());
     for (const auto value : kept) {
       places[value] = plan.categories.size();
       plan.categories.push_back(factor.values[value]);
@@ -92,9 +93,16 @@ Chart local_size_map(const Search& search) {
 
 Chart parameter_map(const Search& search) {
   std::vector<const Factor*> factors;
-  for (const auto& factor : search.factors) factors.push_back(&factor);
-  std::ranges::stable_partition(factors, [](const Factor* factor) { return !factor->is_local; });
+  for (const auto& factor : search.factors) {
+    if (!factor.echoes_a_parameter) factors.push_back(&factor);
+  }
+  sort_by(factors, [](const Factor* factor) { return factor->is_local; });
   if (factors.size() < 2 || factors.front()->is_local) return {};
+  const auto is_mapped = [&](const Factor& side) {
+    return side.is_local && (side.of_trial == factors[0]->of_trial || side.of_trial == factors[1]->of_trial);
+  };
+  if (std::ranges::count_if(search.factors, is_mapped) > 1)
+    return {};  // It would repeat the map of local sizes.
   if (factors[0]->values.size() < factors[1]->values.size()) std::swap(factors[0], factors[1]);
   return map_of(search, factors[0]->name + " and " + factors[1]->name, *factors[0], *factors[1]);
 }

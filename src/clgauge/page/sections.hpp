@@ -2,9 +2,10 @@
 
 #include <span>
 
+#include "clgauge/compare/comparison.hpp"
 #include "clgauge/compare/run_set.hpp"
 #include "clgauge/page/run.hpp"
-#include "clgauge/page/saved_files.hpp"
+#include "clgauge/report/saved_trace.hpp"
 #include "clgauge/results/tuning.hpp"
 
 // A section of the page for each kind of result.
@@ -16,6 +17,7 @@ using Runs = std::span<const Run* const>;
 struct RooflineKernel {
   std::string name;
   std::string device;
+  /// One of them may be 0.
   double flops_per_second;
   double bytes_per_second;
   bool is_tuned = false;

@@ -89,7 +89,7 @@ Chart latency_chart(Runs profiles) {
       series.marks.push_back({bytes, fastest,
                               fmt::format("{}\nfastest {}\nmedian {}\n{}", as_bytes.text(bytes),
                                           as_time.text(fastest), time_text(row->measurement), series.name)});
-      plot.y.covers.push_back(1.12 * fastest);
+      plot.y.covers.push_back(1.25 * fastest);  // Room for the last level's name.
     }
     plot.series.push_back(std::move(series));
   }

@@ -7,6 +7,7 @@
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
 #include "clgauge/page/lettering.hpp"
+#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/sections.hpp"
 
 namespace clgauge::page {
@@ -107,26 +108,21 @@ Chart timeline_chart(Heading heading, const std::vector<Lane>& lanes, const std:
 }
 
 void add_timelines(Section& section, SavedTrace& trace, const std::string& subject) {
-  std::vector<std::pair<double, Lane>> by_time;
-  for (auto& lane : trace.lanes) {
-    std::ranges::sort(lane.spans, {}, &Span::start);
+  auto lanes = std::move(trace.lanes);
+  const auto lane_count = lanes.size();
+  sort_by(lanes, [](const Lane& lane) {
     double busy = 0;
     for (const auto& span : lane.spans) busy += span.end - span.start;
-    by_time.emplace_back(busy, std::move(lane));
-  }
-  std::ranges::stable_sort(by_time, std::greater(), &std::pair<double, Lane>::first);
-  std::vector<Lane> lanes;
-  for (auto& entry : std::span(by_time).first(std::min(by_time.size(), most_trace_rows)))
-    lanes.push_back(std::move(entry.second));
-  std::ranges::stable_sort(lanes, {}, [](const Lane& lane) { return lane.spans.front().start; });
+    return -busy;
+  });
+  lanes.resize(std::min(lane_count, most_trace_rows));
+  sort_by(lanes, [](const Lane& lane) { return lane.spans.front().start; });
   const bool is_sampled = std::ranges::any_of(trace.devices, &SavedTrace::Device::is_estimated);
-  const auto caption =
-      joined({"Calls closer than a pixel merge. Perfetto opens the same file, and shows each.",
-              is_sampled ? "Launches that sampling skipped are missing." : "",
-              by_time.size() > lanes.size()
-                  ? fmt::format("The longest {} of {} names.", lanes.size(), by_time.size())
-                  : ""},
-             " ");
+  const auto caption = joined(
+      {"Calls closer than a pixel merge. Perfetto opens the same file, and shows each.",
+       is_sampled ? "Launches that sampling skipped are missing." : "",
+       lane_count > lanes.size() ? fmt::format("The longest {} of {} names.", lanes.size(), lane_count) : ""},
+      " ");
   section.add(timeline_chart({"Timeline", subject, caption}, lanes, "the program started", trace.elapsed));
 
   // Starting up and building often leave the device's work a sliver of the whole.
@@ -195,7 +191,7 @@ std::vector<Tile> trace_tiles(const SavedTrace& trace) {
 }  // namespace
 
 Section trace_section(SavedTrace trace) {
-  std::ranges::stable_sort(trace.operations, std::greater(), &Operation::total);
+  sort_by(trace.operations, [](const Operation& one) { return -one.total; });
   const auto program =
       trace.command.empty() ? "" : std::filesystem::path(trace.command.front()).filename().string();
   std::string devices;

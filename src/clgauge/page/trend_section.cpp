@@ -6,6 +6,7 @@
 
 #include "clgauge/compare/history.hpp"
 #include "clgauge/core/units.hpp"
+#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/stats/summary.hpp"
@@ -41,7 +42,7 @@ std::vector<Trend> find_trends(const RunSet& set, double threshold, std::vector<
   std::map<std::string_view, std::size_t> positions;
   for (const auto name : index.names()) {
     positions[name] = trends.size();
-    auto& trend = trends.emplace_back(Trend{BenchmarkResult{std::string(name), 0, 0, {}}.short_name()});
+    auto& trend = trends.emplace_back(Trend{short_name(name)});
     const auto evidence = index.evidence(name, RunIndex::Failures::none);
     for (const auto& [run, log_value] : evidence.runs)
       trend.times.push_back({static_cast<double>(run - set.runs.data()), std::exp(log_value)});
@@ -58,9 +59,8 @@ std::vector<Trend> find_trends(const RunSet& set, double threshold, std::vector<
         trends[positions.at(benchmark.name)].failures.emplace_back(run, benchmark.error->substr(0, 200));
     }
   }
-  std::ranges::stable_sort(trends, std::greater(), [](const Trend& trend) {
-    return std::pair(std::abs(std::log1p(trend.largest_shift())),
-                     !trend.times.empty() && !trend.failures.empty());
+  sort_by(trends, [](const Trend& trend) {
+    return std::pair(-std::abs(std::log1p(trend.largest_shift())), trend.failures.empty());
   });
   return trends;
 }

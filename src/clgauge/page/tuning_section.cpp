@@ -5,6 +5,7 @@
 
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
+#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/search_charts.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/results/run_tables.hpp"
@@ -108,9 +109,8 @@ DataTable trials_table(const std::string& title, const std::vector<TuningTrial>&
          {trial_remarks(tuning, search, trial)}});
     table.rows.push_back(std::move(cells));
   }
-  const auto time_column = parameters.size() + 2;
-  std::ranges::stable_sort(table.rows, {},
-                           [&](const auto& row) { return row[time_column + 2].order.value_or(INFINITY); });
+  const auto ratio_column = table.columns.size() - 2;
+  sort_by(table.rows, [&](const auto& row) { return row[ratio_column].order.value_or(INFINITY); });
   return table;
 }
 

@@ -3,22 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/compare/comparison.hpp"
-#include "clgauge/core/device_info.hpp"
+namespace clgauge {
 
-// Readers for the files that only a page reads back. Each throws InputError.
-
-namespace clgauge::page {
-
-enum class FileKind { run, tuning, comparison, trace, devices };
-
-/// What is no JSON at all passes for a run, whose reader knows best what else it may be.
-FileKind kind_of_file(const std::string& text, const std::string& file);
-
-Comparison parse_comparison(const std::string& text, const std::string& file);
-std::vector<DeviceInfo> parse_device_list(const std::string& text, const std::string& file);
-
-/// Times are in ns.
+/// What a file of clgauge trace holds. Times are in ns.
 struct SavedTrace {
   enum class Activity { kernel, transfer, build };
 
@@ -48,6 +35,7 @@ struct SavedTrace {
   struct Lane {
     Activity activity;
     std::string name;
+    /// At least one, the earliest first.
     std::vector<Span> spans{};
   };
 
@@ -63,6 +51,7 @@ struct SavedTrace {
   std::vector<std::string> notices{};
 };
 
+/// Throws InputError.
 SavedTrace parse_trace(const std::string& text, const std::string& file);
 
-}  // namespace clgauge::page
+}  // namespace clgauge

@@ -1,0 +1,111 @@
+#include "clgauge/report/saved_files.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "clgauge/core/error.hpp"
+#include "clgauge/report/saved_json.hpp"
+#include "clgauge/results/json.hpp"
+
+namespace clgauge {
+namespace {
+
+/// Copying a tree takes a stack frame for each level.
+constexpr int deepest_nesting = 32;
+
+template <class Enum>
+Enum enumerator_called(const Json& name, Enum last) {
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    if (name == to_string(static_cast<Enum>(value))) return static_cast<Enum>(value);
+  }
+  throw Error(dump_compact(name) + " is not a known name");
+}
+
+std::optional<ComparedSide> side_from(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  return ComparedSide{json.at("value"), json.at("count"),
+                      enumerator_called(json.at("unit"), Replicate::pair)};
+}
+
+ComparedRow compared_row_from(const Json& json) {
+  ComparedRow row{json.at("name"), enumerator_called(json.at("verdict"), Verdict::same),
+                  side_from(json.at("base")), side_from(json.at("new"))};
+  if (const auto& change = json.at("change"); !change.is_null()) row.change = change.get<double>();
+  if (const auto& ends = json.at("interval"); !ends.is_null()) row.interval = {ends.at(0), ends.at(1)};
+  row.threshold = json.at("threshold");
+  row.note = json.at("note");
+  return row;
+}
+
+}  // namespace
+
+FileKind kind_of_file(const std::string& text, const std::string& file) {
+  static const std::map<std::string, FileKind> telling_keys{
+      {"context", FileKind::run},     {"benchmarks", FileKind::run},    {"tunings", FileKind::tuning},
+      {"rows", FileKind::comparison}, {"passed", FileKind::comparison}, {"traceEvents", FileKind::trace},
+      {"devices", FileKind::devices}};
+  std::optional<FileKind> kind;
+  bool has_keys = false;
+  // It keeps nothing but the outermost keys, and stops quietly at an error, which the file's reader will
+  // name.
+  const auto look = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (depth > deepest_nesting)
+      throw InputError(
+          fmt::format("{}: nests more than {} deep, as no result does. Check that it is the right file.",
+                      file, deepest_nesting));
+    if (depth == 1 && event == Json::parse_event_t::key) {
+      has_keys = true;
+      if (const auto found = telling_keys.find(parsed.get<std::string>());
+          !kind && found != telling_keys.end())
+        kind = found->second;
+    }
+    return depth == 0;
+  };
+  const bool is_whole = !Json::parse(text, look, false).is_discarded();
+  if (kind || !has_keys || !is_whole) return kind.value_or(FileKind::run);
+  throw InputError(
+      file +
+      ": is JSON, but no result: it has no \"benchmarks\", \"tunings\", \"rows\", \"traceEvents\" or "
+      "\"devices\". Give a file that --out or --benchmark_out wrote.");
+}
+
+Comparison parse_comparison(const std::string& text, const std::string& file) {
+  Comparison comparison;
+  read_or_refuse(file, "compare or ab", [&](std::string& place) {
+    const auto json = Json::parse(text);
+    require_first_version(json);
+    comparison.base_label = json.value("base", "base");
+    comparison.next_label = json.value("new", "new");
+    auto& criteria = comparison.criteria;
+    criteria.figure = json.value("figure", criteria.figure);
+    criteria.higher_is_better = json.value("direction", "") == "higher";
+    criteria.confidence = json.value("confidence", criteria.confidence);
+    comparison.interrupted = json.at("interrupted");
+    json.at("warnings").get_to(comparison.warnings);
+    const bool passed = json.at("passed");
+    for_each_in(json, "rows", place,
+                [&](const Json& one) { comparison.rows.push_back(compared_row_from(one)); });
+    for_each_in(json, "shifts", place, [&](const Json& one) {
+      comparison.shifts.push_back(
+          {one.at("name"), one.at("file"), one.at("date"), one.at("commit"), one.at("change")});
+    });
+    // The file does not say what --fail-on was, only what came of it.
+    if (passed) comparison.fail_on.clear();
+    if (!passed) comparison.fail_on.insert({Verdict::inconclusive, Verdict::removed});
+  });
+  return comparison;
+}
+
+std::vector<DeviceInfo> parse_device_list(const std::string& text, const std::string& file) {
+  std::vector<DeviceInfo> devices;
+  read_or_refuse(file, "devices --json", [&](std::string& place) {
+    const auto json = Json::parse(text);
+    require_first_version(json);
+    for_each_in(json, "devices", place, [&](const Json& one) { devices.push_back(one.get<DeviceInfo>()); });
+  });
+  return devices;
+}
+
+}  // namespace clgauge
