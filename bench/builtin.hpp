@@ -22,8 +22,8 @@ void add_sweep_benchmarks();
 
 inline void add_builtin_benchmarks(Scope scope) {
   add_compute_benchmarks(scope);
+  add_cycles_benchmark();  // Just after the tensor cores' load, it would count 4% more.
   add_tensor_benchmarks(scope);
-  add_cycles_benchmark();
   add_read_benchmarks(scope);
   add_stream_benchmarks();
   add_table_benchmarks();

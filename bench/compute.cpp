@@ -64,9 +64,16 @@ void fp32(Fixture& fixture, State& state) {
   measure_recurrence(fixture, state, fp32_recurrence(), fp32_chains(fixture.session().info()));
 }
 
+/// A GPU runs these at half its rate or less, which hides the loop's own instructions. A short loop builds
+/// sooner.
+std::vector<Chains> in_short_loops(std::vector<Chains> choices) {
+  for (auto& chains : choices) chains.unrolled = std::min<std::size_t>(chains.unrolled, 16);
+  return choices;
+}
+
 void fp64(Fixture& fixture, State& state) {
   measure_recurrence(fixture, state, growth<double>(1, 1e-11),
-                     multiply_add_chains(fixture.session().info(), "double", 8, "-DDOUBLE"),
+                     in_short_loops(multiply_add_chains(fixture.session().info(), "double", 8, "-DDOUBLE")),
                      "a kernel with double arithmetic does not build.");
 }
 
@@ -88,10 +95,11 @@ std::vector<Chains> if_half_builds(Fixture& fixture, std::vector<Chains> choices
 void fp16(Fixture& fixture, State& state) {
   const auto& device = fixture.session().info();
   auto choices = multiply_add_chains(device, "half", 2, "-DHALF -DX=half");
-  // NVIDIA's compiler takes a half2 apart, which halves the rate.
+  // NVIDIA's compiler has no fma or mad for half, and needs many chains to fill both of its pipes.
   if (takes_ptx(device)) {
-    choices.assign(2, {"half", "-DHALF -DX=half -DPTX_HALF2", "PTX", 2, 8, 128});
-    choices.back().count = 4;
+    choices.resize(1);
+    choices.front().count = 16;
+    choices.front().unrolled = 32;
   }
   measure_recurrence<float>(fixture, state,
                             {.seed = [](std::size_t n) { return static_cast<float>(n) - 100; },
@@ -111,7 +119,7 @@ void mixed(Fixture& fixture, State& state) {
                              .a = 1,
                              .b = 0,
                              .cost = 4},
-                            if_half_builds(fixture, {chains}), no_half);
+                            if_half_builds(fixture, in_short_loops({chains})), no_half);
 }
 
 template <float (*Function)(float)>
@@ -120,7 +128,6 @@ void add_special(const std::string& name) {
   add_benchmark("compute/special/" + name, [name](Fixture& fixture, State& state) {
     auto chains = usual_chains(fixture.session().info(), "float", 4, "-DSPECIAL=native_" + name);
     chains.count = 4;
-    chains.unrolled = std::min<std::size_t>(chains.unrolled, 16);
     const auto step = [](float x, float& y, float, std::size_t) {
       return x + Function(std::exchange(y, y + stride));
     };
@@ -135,7 +142,7 @@ void add_special(const std::string& name) {
                                .rtol = 1e-2,
                                .is_flop = false,
                                .steps = 1024},
-                              {chains});
+                              in_short_loops({chains}));
   });
 }
 
@@ -157,16 +164,16 @@ void add_integer(const std::string& name, std::size_t cost) {
     const auto step = [](T x, T&, T next, std::size_t) {
       return static_cast<T>(std::uint64_t{x} * next + addend);
     };
-    auto chains = usual_chains(device, to_string(*element_type_of<T>()), sizeof(T), "-DINTEGER");
-    chains.unrolled = std::min<std::size_t>(chains.unrolled, sizeof(T) == 4 ? 64 : 16);
-    measure_recurrence<T>(fixture, state,
-                          {.seed = [](std::size_t n) { return static_cast<T>(2 * n + 1); },
-                           .step = step,
-                           .a = 0,
-                           .b = addend,
-                           .cost = cost},
-                          sizeof(T) == 4 ? integer_chains(device, chains) : std::vector{chains},
-                          sizeof(T) == 8 ? "a kernel with 64-bit integers does not build." : "");
+    const auto chains = usual_chains(device, to_string(*element_type_of<T>()), sizeof(T), "-DINTEGER");
+    measure_recurrence<T>(
+        fixture, state,
+        {.seed = [](std::size_t n) { return static_cast<T>(2 * n + 1); },
+         .step = step,
+         .a = 0,
+         .b = addend,
+         .cost = cost},
+        in_short_loops(sizeof(T) == 4 ? integer_chains(device, chains) : std::vector{chains}),
+        sizeof(T) == 8 ? "a kernel with 64-bit integers does not build." : "");
   });
 }
 
@@ -175,13 +182,14 @@ void int24(Fixture& fixture, State& state) {
   const auto step = [](cl_uint x, cl_uint&, cl_uint next, std::size_t chain) {
     return chain % 2 == 0 ? x + next : x;
   };
-  measure_recurrence<cl_uint>(fixture, state,
-                              {.seed = [](std::size_t n) { return static_cast<cl_uint>(n + 1); },
-                               .step = step,
-                               .a = 1,
-                               .b = 0,
-                               .cost = 2},
-                              {usual_chains(fixture.session().info(), "uint", 4, "-DINTEGER_24")});
+  measure_recurrence<cl_uint>(
+      fixture, state,
+      {.seed = [](std::size_t n) { return static_cast<cl_uint>(n + 1); },
+       .step = step,
+       .a = 1,
+       .b = 0,
+       .cost = 2},
+      in_short_loops({usual_chains(fixture.session().info(), "uint", 4, "-DINTEGER_24")}));
 }
 
 void int8_dot(Fixture& fixture, State& state) {
@@ -204,7 +212,7 @@ void int8_dot(Fixture& fixture, State& state) {
        .b = 0,
        .cost = 2,
        .operations_per_step = 8},
-      choices, "no kernel with a packed dot product builds.");
+      in_short_loops(choices), "no kernel with a packed dot product builds.");
 }
 
 float reciprocal_root(float x) { return 1 / std::sqrt(x); }

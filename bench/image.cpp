@@ -20,7 +20,7 @@ FilledImage telescope_image(Fixture& fixture) {
   const auto& session = fixture.session();
   const auto& words = shared_in_process<StreamBuffers>(fixture).scratch;
   // A CPU decodes pixels in software, far below its memory's rate.
-  const auto count = words.size() / pixel_words / (is_cpu(session.info()) ? 8 : 2);
+  const auto count = words.size() / pixel_words / (is_cpu(session.info()) ? 16 : 2);
   const auto width = std::min(std::bit_floor(session.device().getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
                               std::size_t{1} << (std::bit_width(count) / 2));
   const auto height =
@@ -50,8 +50,9 @@ void read_image(Fixture& fixture, State& state) {
   if (!device.has_images) throw Skipped("the device has no images.");
   const auto image = telescope_image(fixture);
   std::vector<Variant> variants;
-  for (const auto& local : is_cpu(device) ? std::vector<Extent>{{group_size(device, 16), 1}}
-                                          : std::vector<Extent>{{8, 8}, {16, 16}, {32, 4}, {128, 1}}) {
+  for (const auto& wanted : is_cpu(device) ? std::vector<Extent>{{group_size(device, 16), 1}}
+                                           : std::vector<Extent>{{8, 8}, {16, 16}, {32, 4}, {128, 1}}) {
+    const Extent local(std::min(wanted[0], image.width), std::min(wanted[1], image.height / rows_per_item));
     variants.push_back({fmt::format("RGBA 32-bit x {}, local {}", rows_per_item, to_string(local)),
                         [&, local](std::size_t cut) { return image_task(fixture, image, local, cut); }});
   }

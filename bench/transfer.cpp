@@ -136,43 +136,47 @@ void map_alone(Fixture& fixture, State& state) {
   if (!copies) state.SetLabel("copies nothing: the memory is shared");
 }
 
+/// The size from which a copy within the host's memory has reached its rate. A link needs the largest.
+constexpr std::size_t settled_bytes = 64 * mebibyte;
+
 std::vector<std::size_t> summary_sizes(Route route) {
-  if (route == Route::pinned) return {4 * kibibyte, 16 * mebibyte, most_transfer_bytes};
-  return {route == Route::svm ? 16 * mebibyte : most_transfer_bytes};
+  if (route == Route::pinned) return {4 * kibibyte, 16 * mebibyte, settled_bytes, most_transfer_bytes};
+  return {route == Route::svm ? 16 * mebibyte : settled_bytes};
 }
 
-void add_sizes(const std::string& series, const std::vector<std::size_t>& sizes,
+void add_sizes(const std::string& series, Scope scope, std::vector<std::size_t> sizes,
                const std::function<void(Fixture&, State&, std::size_t)>& body) {
+  if (scope == Scope::full) {
+    sizes.clear();
+    for (auto bytes = 4 * kibibyte; bytes <= most_transfer_bytes; bytes *= 4) sizes.push_back(bytes);
+  }
   for (const auto bytes : sizes) {
-    add_benchmark(fmt::format("transfer/{}/size:{}", series, size_name(bytes)),
-                  [body, bytes](Fixture& fixture, State& state) {
-                    fixture.options().warn_if_short = false;
-                    body(fixture, state, transfer_floats(fixture, bytes));
-                  });
+    add_benchmark(
+        fmt::format("transfer/{}/size:{}", series, size_name(bytes)), [=](Fixture& fixture, State& state) {
+          if (scope == Scope::summary && bytes > settled_bytes && in_host_memory(fixture.session().info()))
+            throw Skipped("the memory is shared, so this size is left to --full.");
+          fixture.options().warn_if_short = false;
+          body(fixture, state, transfer_floats(fixture, bytes));
+        });
   }
 }
 
 }  // namespace
 
 void add_transfer_benchmarks(Scope scope) {
-  std::vector<std::size_t> every_size;
-  for (auto bytes = 4 * kibibyte; bytes <= most_transfer_bytes; bytes *= 4) every_size.push_back(bytes);
-  const auto sizes = [&](const std::vector<std::size_t>& few) {
-    return scope == Scope::full ? every_size : few;
-  };
   for (const auto& [name, route] : {std::pair("pageable", Route::pageable),
                                     {"mapped", Route::mapped},
                                     {"pinned", Route::pinned},
                                     {"svm", Route::svm}}) {
     for (const bool to_device : {true, false}) {
-      add_sizes(fmt::format("{}/{}", to_device ? "to_device" : "from_device", name),
-                sizes(summary_sizes(route)),
+      add_sizes(fmt::format("{}/{}", to_device ? "to_device" : "from_device", name), scope,
+                summary_sizes(route),
                 [to_device, route = route](Fixture& fixture, State& state, std::size_t count) {
                   host_transfer(fixture, state, {route, to_device, count});
                 });
     }
   }
-  add_sizes("device_to_device", sizes({most_transfer_bytes}), device_transfer);
+  add_sizes("device_to_device", scope, {settled_bytes, most_transfer_bytes}, device_transfer);
   add_benchmark("transfer/map", map_alone);
 }
 

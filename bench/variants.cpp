@@ -119,6 +119,8 @@ bool probe(const Fixture& fixture, const std::string& file, const std::string& k
     return true;
   } catch (const BuildError&) {
     return false;
+  } catch (const OpenClError&) {
+    return false;  // Oclgrind builds half arithmetic, and then makes no kernel of it.
   }
 }
 

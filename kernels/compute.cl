@@ -25,14 +25,7 @@
 
 #if defined(MULTIPLY_ADD)
 #define operators(x, a, b) x * a + b
-#define STEP x[chain] = MULTIPLY_ADD(x[chain], (VECTOR(X))(X)a, (VECTOR(X))(X)b)
-#elif defined(PTX_HALF2)
-uint pair_of(float value) {
-  uint pair;
-  asm("{ .reg .f16 h; cvt.rn.f16.f32 h, %1; mov.b32 %0, {h, h}; }" : "=r"(pair) : "f"(value));
-  return pair;
-}
-#define STEP asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(*(uint*)&x[chain]) : "r"(pair_of(a)), "r"(pair_of(b)))
+#define STEP x[chain] = MULTIPLY_ADD(x[chain], factors, addends)
 #elif defined(MIXED)
 #define STEP { y[chain] *= (Y)a; CONVERT_LANES(X, x[chain], +=, Y, y[chain]); }
 #elif defined(SPECIAL)
@@ -65,6 +58,11 @@ kernel void recur(global VECTOR(HOST)* out, global const VECTOR(HOST)* seeds, HO
     CONVERT_LANES(X, x[chain], =, HOST, seed);
     CONVERT_LANES(Y, y[chain], =, HOST, seed);
   }
+  VECTOR(X) factors = (X)a, addends = (X)b;
+#ifdef HALF
+  // NVIDIA's second FP16 pipe cannot broadcast an operand, so the compiler must not know that the lanes are equal.
+  factors += (X)0 * x[0], addends += (X)0 * x[0];
+#endif
 #pragma unroll 1
   for (uint round = 0; round < rounds; round++) {
     UNROLLED for (int step = 0; step < STEPS; step++) {

@@ -20,10 +20,10 @@ SECTIONS = {
     "Integer compute Fast 24bit": "compute/int24",
 }
 TRANSFERS = {
-    "enqueueWriteBuffer": "transfer/to_device/pageable/size:256MiB",
-    "enqueueReadBuffer": "transfer/from_device/pageable/size:256MiB",
-    "memcpy to mapped ptr": "transfer/to_device/mapped/size:256MiB",
-    "memcpy from mapped ptr": "transfer/from_device/mapped/size:256MiB",
+    "enqueueWriteBuffer": "transfer/to_device/pageable/size:64MiB",
+    "enqueueReadBuffer": "transfer/from_device/pageable/size:64MiB",
+    "memcpy to mapped ptr": "transfer/to_device/mapped/size:64MiB",
+    "memcpy from mapped ptr": "transfer/from_device/mapped/size:64MiB",
 }
 LATENCY = "launch: queued to start, us"
 

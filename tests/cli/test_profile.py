@@ -6,7 +6,11 @@ import pytest
 from harness import BUILD, QUICK, ROOT, Report, buffer, clgauge, measure, with_fault, write_spec
 
 SMALL = {"POCL_MEMORY_LIMIT": "1"}
-SPIN = "kernel void k(global T* out) { T x = 1; for (int i = 0; i < 9999; i++) x = x * x; out[get_global_id(0)] = x; }"
+SPIN = """kernel void k(global T* out) {
+  T x = get_global_id(0) % 2;
+  for (int i = 0; i < 9999; i++) x = x * x;
+  out[get_global_id(0)] = x;
+}"""
 
 
 @pytest.fixture(scope="module")

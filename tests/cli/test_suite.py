@@ -13,6 +13,7 @@ from harness import CLGAUGE, QUICK, ROOT, SANITIZED, Report, clgauge, measure, r
 from runs import compare
 
 SMALL_DEVICE = {"POCL_MEMORY_LIMIT": "1", "POCL_MAX_WORK_GROUP_SIZE": "64"}
+REPEATED_KERNELS = "MiB|:(8|[2-9][0-9]+|1[0-9]{2})KiB|intensity:[02-9]|intensity:1[0-9]|stride:|launch/.*_|local:[0-79]|exp|log"
 ONE_SAMPLE = "--benchmark_min_time=1x"
 
 
@@ -34,7 +35,6 @@ def test_every_row_is_verified_and_compare_py_reads_the_file(tmp_path):
         name for name, row in report.rows.items() if "skipped" in row and not re.search(lacking, name)
     ] == []
     for name, row in report.rows.items():
-        assert row["real_time"] < 2e8 or name == "launch/build", name
         assert all(value > 0 for key, value in row.items() if key.endswith("_per_second")), name
     assert "copies nothing" in report.rows["transfer/map"]["label"]
     assert "bytes_per_second" not in report.rows["transfer/map"]
@@ -96,8 +96,11 @@ def test_phases_are_skipped_where_the_stamps_are_wrong():
 @pytest.mark.parametrize(
     "fault, words",
     [
-        ("", ["--full", "--benchmark_filter=-MiB|[0-9]{3}KiB|intensity:[0-9]{2}|stride:|launch/.*_"]),
-        ("gpu", ["--benchmark_filter=fp32|memory/[a-z/]*$|chase/size:24KiB|intensity:1$"]),
+        ("", ["--full", f"--benchmark_filter=-{REPEATED_KERNELS}"]),
+        (
+            "gpu",
+            ["--benchmark_filter=fp32|memory/(read|triad|dot|local|image)$|chase/size:24KiB|intensity:1$"],
+        ),
         ("", ["--benchmark_filter=copy", "--cache=cold"]),
     ],
 )

@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
+
 #include "clgauge/opencl/device_selection.hpp"
+#include "clgauge/opencl/quirks.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
 
@@ -65,6 +68,14 @@ TEST(Selection, AMissListsWhatThereIs) {
                 testing::AllOf(testing::HasSubstr("1: H100"), testing::HasSubstr("rusticl, with no device"),
                                testing::HasSubstr("no compiler")));
   }
+}
+
+TEST(Loader, CannotShortenTheDriverListThatChildrenInherit) {
+  test::pocl();
+  ::setenv("OCL_ICD_FILENAMES", "first.so:second.so", 1);
+  keeping_driver_list([] { *std::strchr(std::getenv("OCL_ICD_FILENAMES"), ':') = '\0'; });
+  EXPECT_STREQ(std::getenv("OCL_ICD_FILENAMES"), "first.so:second.so");
+  ::unsetenv("OCL_ICD_FILENAMES");
 }
 
 TEST(Session, AdoptsTheCallersObjects) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <vector>
 
 namespace clgauge {
@@ -12,6 +13,12 @@ constexpr std::array<std::size_t, 3> image_origin{};
 
 // A fill must be whole patterns, so an odd size gets the first byte alone.
 std::size_t poison_period(std::size_t size) { return size % 2 == 0 ? 2 : 1; }
+
+std::vector<std::byte> poison_bytes(std::size_t size) {
+  std::vector<std::byte> bytes(size);
+  for (std::size_t i = 0; i < size; ++i) bytes[i] = poison_pattern[i % poison_period(size)];
+  return bytes;
+}
 
 bool is_buffer(const cl::Memory& memory) { return memory.getInfo<CL_MEM_TYPE>() == CL_MEM_OBJECT_BUFFER; }
 cl::Buffer as_buffer(const cl::Memory& memory) { return cl::Buffer(memory(), true); }
@@ -89,14 +96,14 @@ void read_memory(const Session& session, const cl::Memory& memory, std::span<std
 void poison_memory(const Session& session, const cl::Memory& memory) {
   const auto size = content_size(memory);
   if (is_buffer(memory)) {
-    const auto code = clEnqueueFillBuffer(session.queue()(), memory(), poison_pattern.data(),
-                                          poison_period(size), 0, size, 0, nullptr, nullptr);
+    // A CPU's driver stores one pattern at a time, while a GPU's may be quick only with a short one.
+    const auto length = std::gcd<std::size_t>(size, session.info().type == DeviceType::cpu ? 64 : 2);
+    const auto code = clEnqueueFillBuffer(session.queue()(), memory(), poison_bytes(length).data(), length, 0,
+                                          size, 0, nullptr, nullptr);
     if (code != CL_SUCCESS) throw OpenClError(code, "clEnqueueFillBuffer");
     return;
   }
-  std::vector<std::byte> content(size);
-  for (std::size_t i = 0; i < size; ++i) content[i] = poison_pattern[i % poison_period(size)];
-  write_memory(session, memory, content);
+  write_memory(session, memory, poison_bytes(size));
 }
 
 std::optional<std::size_t> find_leftover_poison(std::span<const std::byte> content) {

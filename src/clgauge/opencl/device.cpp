@@ -7,13 +7,15 @@
 #include "clgauge/opencl/device_facts.hpp"
 #include "clgauge/opencl/device_selection.hpp"
 #include "clgauge/opencl/errors.hpp"
+#include "clgauge/opencl/quirks.hpp"
 
 namespace clgauge {
 namespace {
 
 std::vector<cl::Platform> platform_handles() {
   cl_uint count = 0;
-  const auto code = clGetPlatformIDs(0, nullptr, &count);
+  cl_int code = CL_SUCCESS;
+  keeping_driver_list([&] { code = clGetPlatformIDs(0, nullptr, &count); });
   std::vector<cl::Platform> handles;
   if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0)) return handles;
   checked([&] { cl::Platform::get(&handles); });

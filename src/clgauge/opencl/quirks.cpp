@@ -36,4 +36,12 @@ void steady_cpu_driver_threads() {
   if (usable_cores() == online_cores()) ::setenv("POCL_AFFINITY", "1", 0);
 }
 
+void keeping_driver_list(const std::function<void()>& first_call) {
+  constexpr const char* variable = "OCL_ICD_FILENAMES";
+  const char* const list = std::getenv(variable);
+  const std::string whole = list == nullptr ? "" : list;
+  first_call();
+  if (list != nullptr && whole != list) ::setenv(variable, whole.c_str(), 1);
+}
+
 }  // namespace clgauge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace clgauge {
@@ -11,5 +12,9 @@ std::string with_real_places(std::string log, const std::string& compiled_text);
 /// Linux often leaves two of PoCL's threads on one core for seconds, which doubles a kernel's time at random.
 /// This pins them, unless the user has set POCL_AFFINITY or confined the process. Call it before any OpenCL.
 void steady_cpu_driver_threads();
+
+/// The CUDA toolkit's loader cuts OCL_ICD_FILENAMES at its first colon, in place, so that child processes
+/// lose the other drivers. This puts it back after `first_call` has started the loader.
+void keeping_driver_list(const std::function<void()>& first_call);
 
 }  // namespace clgauge

@@ -39,16 +39,23 @@ std::vector<std::pair<std::string, const BenchmarkResult*>> summary_rows(const R
   return rows;
 }
 
+/// ", 64MiB", or nothing.
+std::string size_remark(const BenchmarkResult& result) {
+  const auto name = result.short_name();
+  return name.find(':') == std::string::npos ? "" : ", " + name.substr(name.find(':') + 1);
+}
+
 std::string family_table(const RunReport& report, const std::string& family) {
-  Table table({{family, Table::Align::left}, {""}, {""}, {"limit"}});
-  for (const auto& [name, result] : summary_rows(report, family)) {
+  const auto rows = summary_rows(report, family);
+  const auto usual_size = rows.empty() ? "" : size_remark(*rows.front().second);
+  Table table({{family + usual_size, Table::Align::left}, {""}, {""}, {"limit"}});
+  for (const auto& [name, result] : rows) {
     const auto row = result->overall();
     const auto& limits = report.profile->limits;
     const auto limit = row.has_time() ? limits.find(result->short_name()) : limits.end();
-    const auto full_name = result->short_name();
-    const auto size = full_name.substr(full_name.find(':') + 1);
+    const auto size = size_remark(*result);
     table.add_row(
-        {"  " + name + (size == full_name || size == "256MiB" ? "" : ", " + size), figure_of(name, row),
+        {"  " + name + (size == usual_size ? "" : size), figure_of(name, row),
          row.has_time() && (row.rate() > 0 || family == "launch") ? format_uncertainty(row.measurement) : "",
          limit == limits.end() ? "" : fmt::format("{:.1f}%", 100 * row.rate() / limit->second)});
   }
@@ -69,7 +76,7 @@ std::string cache_table(const RunReport& report) {
 }
 
 std::string beside_each_other(const std::string& left, const std::string& right) {
-  constexpr std::size_t left_width = 54;
+  constexpr std::size_t left_width = 55;
   auto left_lines = split(left, "\n");
   auto right_lines = split(right, "\n");
   const auto count = std::max(left_lines.size(), right_lines.size());
