@@ -1,6 +1,9 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+# Each component becomes a Debian package.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+
 # The public interface. What is installed here stays compatible.
 set(public_headers
   clgauge.hpp
@@ -22,11 +25,22 @@ set_target_properties(clgauge_main PROPERTIES EXPORT_NAME main)
 set_target_properties(clgauge_interface PROPERTIES EXPORT_NAME interface)
 install(TARGETS clgauge clgauge_main clgauge_interface EXPORT clgaugeTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-if(CLGAUGE_BUILD_PROGRAM)
-  install(TARGETS clgauge_program)
-endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clgauge)
 install(EXPORT clgaugeTargets NAMESPACE clgauge:: DESTINATION ${package_folder})
 write_basic_package_version_file(clgaugeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/clgaugeConfig.cmake ${PROJECT_BINARY_DIR}/clgaugeConfigVersion.cmake DESTINATION ${package_folder})
+
+if(CLGAUGE_BUILD_PROGRAM)
+  install(TARGETS clgauge_program)
+  install(TARGETS clgauge_layer clgauge_preload DESTINATION ${CMAKE_INSTALL_LIBDIR}/clgauge)
+  install(FILES README.md TYPE DOC)
+  install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
+  if(TARGET clgauge_mpi)
+    install(TARGETS clgauge_mpi COMPONENT mpi)
+  endif()
+  # A build has one CPack configuration, which belongs to the outermost project.
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+  endif()
+endif()
