@@ -125,6 +125,25 @@ def family():
     os.wait()
 
 
+def second_loader(copy):
+    """Launches twice through PyOpenCL's loader, and once through `copy`."""
+    kernel, values = bump(2)
+    loader, size = ctypes.CDLL(copy), ctypes.byref(ctypes.c_size_t(64))
+    loader.clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint()))
+    handles = ctypes.c_void_p(queue.int_ptr), ctypes.c_void_p(kernel.int_ptr)
+    assert loader.clEnqueueNDRangeKernel(*handles, 1, None, size, None, 0, None, None) == 0
+    show(values)
+
+
+def binaries():
+    """Two kernels of one name, which differ only in their binaries."""
+    values = upload(np.zeros(64, np.int32))
+    for step in (1, 2, 2):
+        binary = build(BUMP, f"-DSTEP={step}").binaries
+        cl.Program(context, [device], binary).build().bump(queue, (64,), (32,), values)
+    show(values)
+
+
 def crash():
     bump()
     ctypes.string_at(0)

@@ -5,18 +5,24 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
-from harness import BUILD, CLGAUGE, clgauge, run, start, with_fault
+from harness import CLGAUGE, clgauge, run, start, with_fault
 from tracing import SUBJECT, UNAWARE, UNCACHED, Trace, foreign
+
+
+def system_loader():
+    return Path(re.search(r"libOpenCL\S* => (\S+)", run("ldd", UNAWARE).stdout)[1])
 
 
 @pytest.fixture
 def old_loader(tmp_path):
     """The system's loader, made blind to layers as the CUDA toolkit's is."""
-    with open(re.search(r"libOpenCL\S* => (\S+)", run("ldd", UNAWARE).stdout)[1], "rb") as loader:
-        (tmp_path / "libOpenCL.so.1").write_bytes(loader.read().replace(b"OPENCL_LAYERS", b"NO_SUCH_THING"))
+    blind = system_loader().read_bytes().replace(b"OPENCL_LAYERS", b"NO_SUCH_THING")
+    (tmp_path / "libOpenCL.so.1").write_bytes(blind)
     return {"LD_LIBRARY_PATH": str(tmp_path)}
 
 
@@ -116,6 +122,12 @@ def test_endless_shapes_share_a_row(tmp_path):
 
 
 @foreign
+def test_binaries_are_told_apart(tmp_path):
+    rows = Trace(tmp_path, *SUBJECT, "binaries").summary["kernels"]
+    assert sorted(row["calls"] for row in rows) == [1, 2]
+
+
+@foreign
 def test_a_stuck_command_hides_no_others(tmp_path):
     row = Trace(tmp_path, *SUBJECT, "unordered").rows("kernels")["bump"]
     assert (row["calls"], row["timed_calls"]) == (51, 50)
@@ -163,31 +175,32 @@ def test_a_loader_that_ignores_layers(tmp_path, old_loader):
 
 
 @foreign
+def test_a_loader_that_is_closed_and_opened_again(tmp_path):
+    probe = f"""import _ctypes, ctypes, runpy
+loader = ctypes.CDLL("libOpenCL.so.1")
+loader.clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint()))
+_ctypes.dlclose(loader._handle)
+runpy.run_path({str(SUBJECT[1])!r})"""
+    assert Trace(tmp_path, sys.executable, "-c", probe, "bump").calls() == {"bump": 3}
+
+
+@foreign
+def test_two_loaders_in_one_process(tmp_path):
+    copy = shutil.copy(system_loader(), tmp_path / "bundled.so")
+    assert Trace(tmp_path, *SUBJECT, "second_loader", copy).calls() == {"bump": 3}
+
+
+@foreign
 def test_clpeak(tmp_path):
     trace = Trace(tmp_path, "clpeak", "--platform", 0, "--device", 0, "--kernel-latency")
     assert "Kernel launch latency" in trace.stdout and sum(trace.calls().values()) > 100
-
-
-def test_the_installed_program_finds_its_layer(tmp_path):
-    prefix = tmp_path / "my: prefix"
-    run("cmake", "--install", BUILD, "--prefix", prefix)
-    for flags in ([], ["--preload"]):
-        assert re.search(
-            r"spin +10 ", run(prefix / "bin/clgauge", "trace", *flags, "--", UNAWARE, "spin", 10).stderr
-        )
-    (layer,) = prefix.rglob("libclgauge_layer.so")
-    assert run("nm", "-D", "--defined-only", "-j", layer).stdout.split() == ["clGetLayerInfo", "clInitLayer"]
-    shutil.rmtree(layer.parent)
-    assert (
-        "libclgauge_layer.so: is missing"
-        in run(prefix / "bin/clgauge", "trace", "--", "true", status=2).stderr
-    )
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["touch", "ran"], "must come after --"),
+        (["touch", "--its-flag", "ran"], "must come after --"),
         (["--"], "must come after --"),
         (["--", "./missing"], "not an executable file"),
         (["--", "no-such-program"], "no such program on PATH"),

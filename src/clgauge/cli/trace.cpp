@@ -13,8 +13,7 @@ namespace clgauge {
 int trace_command(int argc, char** argv) {
   CLI::App app(
       "Profiles an OpenCL program, captures its kernels as specs, or applies their tuning, with no "
-      "recompiling.\n"
-      "The program and its arguments come after --.",
+      "recompiling.",
       "clgauge trace");
   app.footer(R"(Examples:
   clgauge trace --out timeline.json -- ./app --its-flag
@@ -30,7 +29,7 @@ int trace_command(int argc, char** argv) {
   auto* const capture = app.add_option("--capture", options.capture, "Write a spec here for each hot launch")
                             ->type_name("DIR")
                             ->check(has_text);
-  app.add_option("--capture-limit", options.capture_limit, "On all captured data (default 1GiB)")
+  app.add_option("--capture-limit", options.capture_limit, "The cap on all captured data (default 1GiB)")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 50U).description(""))
       ->type_name("SIZE")
@@ -43,12 +42,13 @@ int trace_command(int argc, char** argv) {
       ->type_name("TUNED.json")
       ->check(has_text);
   app.add_option("--timing", options.timing,
-                 "Of short kernels. Default: sampled on a GPU, unless there is --out")
+                 "Time every launch, or a sample (default: sampled on a GPU, unless there is --out)")
       ->check(CLI::IsMember({"all", "sampled"}).description(""))
       ->type_name("all|sampled");
   app.add_flag("--preload", options.preload, "Use LD_PRELOAD, even if the loader seems to support layers");
   std::vector<std::string> strays;
-  app.add_option("strays", strays)->group("");
+  app.add_option("PROGRAM", strays, "The program and its arguments, after --")->type_name("");
+  app.positionals_at_end();
 
   auto* const end = argv + argc;
   auto* const dashes = std::find(argv, end, std::string_view("--"));

@@ -84,30 +84,19 @@ void become_program(Channel& parent) {
 
 }  // namespace
 
-Launcher::Launcher(std::string device, Seconds timeout) : device_(std::move(device)), timeout_(timeout) {
-  auto pattern = (std::filesystem::temp_directory_path() / "clgauge-ab-XXXXXX").string();
-  if (::mkdtemp(pattern.data()) == nullptr)
-    throw InputError(fmt::format("{}: cannot be made: {}. Set TMPDIR to a writable folder.", pattern,
-                                 last_system_error()));
-  scratch_ = std::filesystem::absolute(pattern);
-}
-
-Launcher::~Launcher() {
-  std::error_code ignored;
-  std::filesystem::remove_all(scratch_, ignored);
-}
+Launcher::Launcher(std::string device, Seconds timeout) : device_(std::move(device)), timeout_(timeout) {}
 
 Launcher::Ending Launcher::run(const std::vector<std::string>& words) const {
   Worker worker(launcher_role, {.host_work = timeout_}, false);
   auto news = worker.wait();
   if (news.message) {
     const ProcessGroup group{news.message->at("group")};
-    Json request{{"words", Json::array()}, {"device", device_}, {"scratch", as_bytes(scratch_)}};
+    Json request{{"words", Json::array()}, {"device", device_}, {"scratch", as_bytes(scratch())}};
     for (const auto& word : words) request["words"].push_back(as_bytes(word));
     worker.send(request);
     while (!news.loss) news = worker.wait();
   }
-  Ending ending{std::nullopt, end_of_file(scratch_ / "output"), end_of_file(scratch_ / "errors")};
+  Ending ending{std::nullopt, end_of_file(scratch() / "output"), end_of_file(scratch() / "errors")};
   if (news.loss->status == Status::timeout) {
     ending.failure =
         fmt::format("timeout: the program did not end in {:g} s; if it should take longer, raise --timeout",

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clgauge/core/measurement.hpp"
+#include "clgauge/core/temporary_folder.hpp"
 
 namespace clgauge {
 
@@ -14,9 +15,6 @@ class Launcher {
  public:
   /// `device` becomes their CLGAUGE_DEVICE, unless it is empty.
   Launcher(std::string device, Seconds timeout);
-  Launcher(const Launcher&) = delete;
-  Launcher& operator=(const Launcher&) = delete;
-  ~Launcher();
 
   struct Ending {
     /// Unless it exited with 0: how it ended, and the last that it said.
@@ -29,12 +27,12 @@ class Launcher {
   Ending run(const std::vector<std::string>& words) const;
 
   /// A folder for the programs' files, which goes with this object.
-  const std::filesystem::path& scratch() const { return scratch_; }
+  const std::filesystem::path& scratch() const { return scratch_.path(); }
 
  private:
   std::string device_;
   Seconds timeout_;
-  std::filesystem::path scratch_;
+  TemporaryFolder scratch_;
 };
 
 /// In a Launcher's worker, becomes the program. Otherwise returns at once.

@@ -14,7 +14,7 @@
   X(clWaitForEvents, 2) X(clGetEventInfo, 5) X(clGetEventProfilingInfo, 5) X(clRetainEvent, 1) \
   X(clReleaseEvent, 1) X(clCreateUserEvent, 2) X(clSetUserEventStatus, 2) X(clSetEventCallback, 4) \
   X(clCreateProgramWithSource, 5) X(clBuildProgram, 6) X(clCompileProgram, 9) X(clLinkProgram, 9) \
-  X(clGetProgramInfo, 5) X(clReleaseProgram, 1) \
+  X(clCreateProgramWithBinary, 7) X(clCreateProgramWithIL, 4) X(clGetProgramInfo, 5) X(clReleaseProgram, 1) \
   X(clCreateKernel, 3) X(clCreateKernelsInProgram, 4) X(clCloneKernel, 2) X(clReleaseKernel, 1) \
   X(clGetKernelInfo, 5) X(clGetKernelArgInfo, 6) X(clSetKernelArg, 4) X(clSetKernelArgSVMPointer, 3) \
   X(clSetKernelExecInfo, 4) X(clEnqueueNDRangeKernel, 9) X(clEnqueueTask, 5) \

@@ -1,10 +1,34 @@
 // The two functions that a loader calls, and the only ones that the layer exports.
 
+#include <dlfcn.h>
+
 #include <algorithm>
-#include <cerrno>
 
 #include "clgauge/layer/driver.hpp"
 #include "clgauge/layer/process.hpp"
+
+namespace clgauge::layer {
+namespace {
+
+/// A program may close its loader, and the layer still calls into it at exit or for the next one.
+void keep_loaded(const void* address_in_library) {
+  if (Dl_info library{}; ::dladdr(address_in_library, &library) != 0)
+    ::dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+cl_icd_dispatch hooked_table(const cl_icd_dispatch& beneath, std::size_t entries) {
+  std::memcpy(&driver, &beneath, entries * sizeof(void*));
+  auto table = driver;
+  for (const auto hook :
+       {hook_queues, hook_events, hook_programs, hook_kernels, hook_launches, hook_transfers})
+    hook(table);
+  if (orders().captures()) hook_waiting(table);
+  announce_start();
+  return table;
+}
+
+}  // namespace
+}  // namespace clgauge::layer
 
 extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
                                  size_t* param_value_size_ret) {
@@ -19,21 +43,18 @@ extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_si
 extern "C" cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
                               cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) try {
   using namespace clgauge::layer;
-  static cl_icd_dispatch table{};
   static std::atomic<bool> is_in_place{false};
-  // A process can hold two loaders, or a loader and the preloaded library. Only the first gets the layer.
-  if (orders().spool.empty() || is_in_place.exchange(true)) return CL_INVALID_OPERATION;
+  // With the preloaded library in front of a loader that has layers, each call would be seen twice.
+  if (orders().spool.empty() || (is_in_place.exchange(true) && orders().preloads))
+    return CL_INVALID_OPERATION;
 
-  const auto entries = std::min<std::size_t>(num_entries, sizeof table / sizeof(void*));
-  std::memcpy(&driver, target_dispatch, entries * sizeof(void*));
-  table = driver;
-  for (const auto hook :
-       {hook_queues, hook_events, hook_programs, hook_kernels, hook_launches, hook_transfers})
-    hook(table);
-  if (orders().captures()) hook_waiting(table);
-  send(ProcessRecord{}, program_invocation_short_name);
+  keep_loaded(__builtin_return_address(0));
+  // A second loader, as a Python package may bring, shares the first's table: any loader passes a call on to
+  // the driver that made its handle.
+  static const auto entries = std::min<cl_uint>(num_entries, sizeof driver / sizeof(void*));
+  static const auto table = hooked_table(*target_dispatch, entries);
   *layer_dispatch_ret = &table;
-  *num_entries_ret = static_cast<cl_uint>(entries);
+  *num_entries_ret = std::min(entries, num_entries);
   return CL_SUCCESS;
 } catch (const std::exception&) {
   return CL_INVALID_OPERATION;

@@ -1,91 +1,16 @@
 #include <algorithm>
 
 #include "clgauge/layer/events.hpp"
-#include "clgauge/layer/group_dependence.hpp"
+#include "clgauge/layer/launch_sites.hpp"
 #include "clgauge/layer/snapshot.hpp"
 
 namespace clgauge::layer {
 namespace {
 
-/// A kernel's further shapes share one site, so that memory stays bounded.
-constexpr std::size_t max_shapes = 256;
-/// A kernel's first shapes are captured at once. The rest must first show that they come back.
-constexpr std::size_t eager_shapes = 16;
-constexpr int launches_before_late_capture = 3;
-
-struct Site {
-  Key key = 0;
-  Key launch = 0;
-  Extent tuned_local;
-  Sampling own_sampling;
-  Sampling tuned_sampling;
-  std::atomic<bool> uses_tuned{false};
-  std::atomic<bool> awaits_capture{false};
-  std::atomic<int> launches_to_skip{0};
-
-  Key tuned_key() const { return key + 1; }
-};
-
-class Sites {
- public:
-  Site& find(const KernelObject& kernel, const Queue& queue, const Shape& shape) {
-    const std::lock_guard lock(mutex_);
-    const auto launch = key_with(kernel.key, shape);
-    const auto known = sites_.find(key_with(launch, queue.device_key));
-    if (known != sites_.end()) return known->second;
-    const bool has_room = kernels_[kernel.key].shapes < max_shapes ||
-                          orders().tuned_sizes.contains({launch, queue.device_name_key});
-    return add(kernel, queue, has_room ? shape : Shape{});
-  }
-
- private:
-  struct KernelHistory {
-    std::size_t shapes = 0;
-    std::string why_local_size_stays;
-  };
-
-  Site& add(const KernelObject& kernel, const Queue& queue, const Shape& shape) {
-    const auto launch = key_with(kernel.key, shape);
-    const auto [entry, is_new] = sites_.try_emplace(key_with(launch, queue.device_key));
-    auto& site = entry->second;
-    if (!is_new) return site;
-    site.key = entry->first;
-    site.launch = launch;
-    SiteRecord record{site.key, queue.device_key, true, HostMemory::none, kernel.program->key, launch, shape};
-    send(record, kernel.name);
-
-    auto& [shapes, why_stays] = kernels_[kernel.key];
-    if (++shapes == 1 && orders().needs_sources()) {
-      const auto& [key, compilation, obstacle] = *kernel.program;
-      why_stays = obstacle.empty() ? find_group_dependence(compilation, kernel.name) : obstacle;
-    }
-    if (!why_stays.empty()) send(NoteRecord{launch, NoteRecord::Topic::keeps_local_size}, why_stays);
-
-    const auto& wanted = orders().wanted_kernels;
-    site.awaits_capture = orders().captures() && !shape.global.empty() &&
-                          (wanted.empty() || std::ranges::count(wanted, kernel.name) > 0);
-    site.launches_to_skip = shapes > eager_shapes ? launches_before_late_capture : 0;
-
-    const auto tuned = orders().tuned_sizes.find({launch, queue.device_name_key});
-    if (tuned == orders().tuned_sizes.end() || !why_stays.empty() || tuned->second == shape.local)
-      return site;
-    if (!tuned->second.empty() && tuned->second.dimensions() != shape.global.dimensions()) return site;
-    site.uses_tuned = record.is_tuned = true;
-    site.tuned_local = record.tuned_local = tuned->second;
-    record.site = site.tuned_key();
-    send(record, kernel.name);
-    return site;
-  }
-
-  std::mutex mutex_;
-  std::unordered_map<Key, Site> sites_;
-  std::unordered_map<Key, KernelHistory> kernels_;
-};
-
 /// `enqueue` takes a local size and the place for the event.
 cl_int launch_kernel(const std::shared_ptr<Queue>& queue, const KernelObject& kernel, const Shape& shape,
                      std::span<const cl_event> wait_list, cl_event* event, const auto& enqueue) {
-  auto& site = per_process<Sites>().find(kernel, *queue, shape);
+  auto& site = find_launch_site(kernel, *queue, shape);
   const auto submit = [&](Key key, const Extent& local) {
     Submission submission(queue, event, key == site.key ? &site.own_sampling : &site.tuned_sampling);
     const cl_int code = enqueue(local.empty() ? nullptr : local.begin(), submission.event());

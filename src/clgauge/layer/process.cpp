@@ -23,6 +23,7 @@ Orders read_orders() {
   const char* const spool = std::getenv(spool_variable);
   if (spool == nullptr) return given;
   given.spool = spool;
+  given.preloads = std::filesystem::exists(given.spool / layer_link);
   given.samples_gpus = std::filesystem::exists(given.spool / sampling_file);
   given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.spool / sampling_file);
   given.applies = std::filesystem::exists(given.spool / plan_file);
@@ -40,9 +41,19 @@ Orders read_orders() {
 
 class Outbox {
  public:
+  void open() {
+    std::call_once(opened_, [&] {
+      auto path = (orders().spool / ring_folder / (std::to_string(::getpid()) + "-XXXXXX")).string();
+      const Descriptor file(::mkostemp(path.data(), O_CLOEXEC));
+      // In a sparse file, a full disk would kill the program with SIGBUS.
+      if (file && ::posix_fallocate(file.number(), 0, sizeof(Ring)) == 0) ring_ = map_shared<Ring>(path);
+      write(ProcessRecord{}, program_invocation_short_name);
+    });
+  }
+
   void send(const Record& record, std::string_view text) {
+    open();  // A forked child has not yet.
     const std::lock_guard lock(mutex_);
-    if (!std::exchange(has_opened_, true)) open();
     write(record, text.substr(0, max_record_text));
   }
 
@@ -51,14 +62,6 @@ class Outbox {
   }
 
  private:
-  void open() {
-    auto path = (orders().spool / ring_folder / (std::to_string(::getpid()) + "-XXXXXX")).string();
-    const Descriptor file(::mkostemp(path.data(), O_CLOEXEC));
-    // In a sparse file, a full disk would kill the program with SIGBUS.
-    if (file && ::posix_fallocate(file.number(), 0, sizeof(Ring)) == 0) ring_ = map_shared<Ring>(path);
-    write(ProcessRecord{}, program_invocation_short_name);
-  }
-
   void write(const Record& record, std::string_view text) {
     const Ring::Frame frame{static_cast<std::uint32_t>(record.index()),
                             static_cast<std::uint32_t>(text.size())};
@@ -85,7 +88,7 @@ class Outbox {
   }
 
   std::mutex mutex_;
-  bool has_opened_ = false;
+  std::once_flag opened_;
   Ring* ring_ = nullptr;
 };
 
@@ -97,6 +100,7 @@ const Orders& orders() {
 }
 
 void send(const Record& record, std::string_view text) { per_process<Outbox>().send(record, text); }
+void announce_start() { per_process<Outbox>().open(); }
 void announce_exit() { per_process<Outbox>().announce_exit(); }
 
 }  // namespace clgauge::layer

@@ -22,6 +22,7 @@ struct Orders {
   bool needs_sources() const { return captures() || applies; }
 
   std::filesystem::path spool;
+  bool preloads = false;
   bool samples_gpus = false;
   bool samples_cpus = false;
   bool applies = false;
@@ -36,6 +37,8 @@ struct Orders {
 const Orders& orders();
 
 void send(const Record& record, std::string_view text = {});
+/// Makes the process known, even if it never sends anything.
+void announce_start();
 void announce_exit();
 
 /// The process's one T. It is never destroyed, since programs call OpenCL from their own destructors. A

@@ -12,6 +12,8 @@ namespace fs = std::filesystem;
 namespace {
 
 using Programs = Registry<cl_program, const Program>;
+/// The keys of binaries and IL, taken as they are given: asking for one later can make a driver compile.
+using Binaries = Registry<cl_program, const Key>;
 using BuildCallback = void (*)(cl_program, void*);
 
 constexpr const char* no_source =
@@ -60,7 +62,10 @@ Compilation paste_headers(const std::string& text, const std::string& options, c
 
 Program read_program(cl_program handle, const std::string& options, const GivenHeaders& headers = {}) {
   const auto text = source_of(handle);
-  if (text.empty()) return {.key = key_of(options), .obstacle = no_source};
+  if (text.empty()) {
+    const auto binary = per_process<Binaries>().find(handle);
+    return {.key = key_of(options, binary ? *binary : 0), .obstacle = no_source};
+  }
   Program program{key_of(options, key_of(text))};
   if (!orders().needs_sources()) return program;
   try {
@@ -85,6 +90,26 @@ Program join_programs(std::span<const cl_program> units, const std::string& link
     joined.compilation.options = unit->compilation.options;
   }
   return joined;
+}
+
+void remember_binary(cl_program handle, const void* bytes, std::size_t size) {
+  const auto key = key_of({static_cast<const char*>(bytes), size});
+  per_process<Binaries>().put(handle, std::make_shared<const Key>(key));
+}
+
+cl_program create_from_binary(cl_context context, cl_uint count, const cl_device_id* devices,
+                              const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                              cl_int* error) {
+  auto* const handle =
+      driver.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, error);
+  if (handle != nullptr) remember_binary(handle, binaries[0], sizes[0]);
+  return handle;
+}
+
+cl_program create_from_il(cl_context context, const void* il, size_t size, cl_int* error) {
+  auto* const handle = driver.clCreateProgramWithIL(context, il, size, error);
+  if (handle != nullptr) remember_binary(handle, il, size);
+  return handle;
 }
 
 void report_build(const Program& program, std::int64_t start, bool failed, const char* options) {
@@ -143,6 +168,8 @@ std::shared_ptr<const Program> find_program(cl_program handle) {
 }
 
 void hook_programs(cl_icd_dispatch& table) {
+  table.clCreateProgramWithBinary = create_from_binary;
+  table.clCreateProgramWithIL = create_from_il;
   table.clBuildProgram = build_program;
   table.clCompileProgram = compile_program;
   table.clLinkProgram = link_program;

@@ -7,7 +7,7 @@
 namespace clgauge::layer {
 
 struct Program {
-  /// Of the source and the options; where sources are needed, of the headers too.
+  /// Of the source or binary, and the options; where sources are needed, of the headers too.
   Key key = 0;
   /// With the headers pasted in. Only where sources are needed.
   Compilation compilation{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <string_view>
@@ -15,8 +16,9 @@ namespace clgauge::layer {
 
 /// Names the folder through which they talk. It holds a ring for each process, and the files below.
 inline constexpr const char* spool_variable = "CLGAUGE_TRACE";
-inline constexpr const char* layer_link = "layer.so";
 inline constexpr const char* ring_folder = "rings";
+/// When preloading: the layer, for the preloaded library to open.
+inline constexpr const char* layer_link = "layer.so";
 /// Where launches may be sampled: the text "sampled" for every device, and none for all but CPUs.
 inline constexpr const char* sampling_file = "sampling";
 /// With --apply: an array of TunedSize.
@@ -75,6 +77,11 @@ struct BuildRecord {
 };
 
 enum class HostMemory { none, pageable, pinned };
+
+/// Empty for none.
+constexpr const char* name_of(HostMemory memory) {
+  return std::array{"", "pageable", "pinned"}.at(static_cast<std::size_t>(memory));
+}
 
 /// A site is a kernel at one shape, or a kind of transfer, on one device. Text: its name.
 struct SiteRecord {

@@ -22,8 +22,8 @@ std::unique_ptr<Ranks> join_job() {
   replace_this_process(command);
   throw InputError("this is one of several MPI ranks, but " + command.executable.string() +
                    " cannot be started: " + last_system_error() +
-                   ". Install MPI (Debian: libopenmpi-dev) and build clgauge again, or add --no-mpi for "
-                   "separate searches.");
+                   ". Install the package clgauge-mpi, or MPI (Debian: libopenmpi-dev) and build clgauge "
+                   "again; or add --no-mpi for separate searches.");
 }
 
 }  // namespace clgauge

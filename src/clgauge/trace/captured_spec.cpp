@@ -10,17 +10,16 @@
 #include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/results/json.hpp"
 #include "clgauge/spec/npy.hpp"
 #include "clgauge/spec/workload.hpp"
+#include "clgauge/trace/captured_name.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;
 namespace {
 
 using CapturedKind = layer::ArgumentRecord::Kind;
-constexpr std::size_t check_digits = 4;
 
 std::size_t element_count(const layer::ArgumentRecord& record) {
   return (record.bytes + record.type.size() - 1) / record.type.size();
@@ -148,17 +147,6 @@ struct SpecWriter {
 };
 
 }  // namespace
-
-std::optional<CapturedName> CapturedName::parse(const std::string& kernel, const std::string& name) {
-  const auto parts = split(name, "-");
-  if (parts.size() != 3 || parts[2].size() != check_digits) return std::nullopt;
-  const CapturedName parsed{std::strtoull(parts[1].c_str(), nullptr, 16), parts[2]};
-  return parsed.text(kernel) == name ? std::optional(parsed) : std::nullopt;
-}
-
-std::string CapturedName::text(const std::string& kernel) const {
-  return fmt::format("{}-{:016x}-{}", kernel, launch, check.substr(0, check_digits));
-}
 
 fs::path write_captured_spec(layer::Key key, const Recording::KernelLaunch& launch, const fs::path& snapshot,
                              const fs::path& folder) {

@@ -1,9 +1,10 @@
+#include "clgauge/trace/hints.hpp"
+
 #include <fmt/format.h>
 
 #include <set>
 
 #include "clgauge/core/units.hpp"
-#include "clgauge/trace/summary.hpp"
 
 namespace clgauge {
 namespace {
@@ -45,7 +46,7 @@ void hint_at_kernels(const TraceSummary& summary, Hints& hints) {
         serial.insert(kernel.name).second) {
       hints.push_back({"local_size_one", kernel.name +
                                              " has a local size of 1, which leaves most of the device's "
-                                             "lanes idle. Use --capture, and tune it."});
+                                             "lanes idle. Give it a larger one, or tune its --capture."});
     }
     if (kernel.timed_calls >= many_launches && kernel.median < launch_cost &&
         brief.insert(kernel.name).second) {

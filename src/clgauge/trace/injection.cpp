@@ -74,10 +74,10 @@ Injection::Injection(const fs::path& executable, const Spool& spool, bool must_p
     return spool.folder() / library.filename();
   };
   const auto library = find_guest_library("libclgauge_layer.so");
-  fs::create_symlink(library, spool.folder() / layer::layer_link);
   environment_[layer::spool_variable] = spool.folder();
   append("OPENCL_LAYERS", listable(library, ":"));
   if (!must_preload && supports_layers(loader_of(executable))) return;
+  fs::create_symlink(library, spool.folder() / layer::layer_link);
   append("LD_PRELOAD", listable(find_guest_library("libclgauge_preload.so"), ": "));
   // A program built with AddressSanitizer would refuse to start behind a preloaded library.
   append("ASAN_OPTIONS", "verify_asan_link_order=0");

@@ -13,11 +13,6 @@ namespace {
 
 using layer::Ring;
 
-std::filesystem::path temporary_root() {
-  const char* const chosen = std::getenv("TMPDIR");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-}
-
 template <std::size_t Index = 0>
 layer::Record blank_record(std::size_t kind) {
   if constexpr (Index == std::variant_size_v<layer::Record>) {
@@ -49,22 +44,7 @@ void read_ring(Ring& ring, std::size_t process, Recording& recording) try {
 
 }  // namespace
 
-TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent, const std::string& remedy) {
-  auto name = (std::filesystem::absolute(parent) / ".clgauge-trace-XXXXXX").string();
-  if (::mkdtemp(name.data()) == nullptr)
-    throw InputError(
-        fmt::format("{}: cannot be written: {}. {}", parent.string(), last_system_error(), remedy));
-  path_ = name;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-Spool::Spool() : folder_(temporary_root(), "Set TMPDIR to a writable folder.") {
-  std::filesystem::create_directory(folder() / layer::ring_folder);
-}
+Spool::Spool() { std::filesystem::create_directory(folder() / layer::ring_folder); }
 
 void Spool::drain(Recording& recording) {
   std::error_code ignored;
@@ -95,7 +75,7 @@ std::vector<std::string> Spool::warnings() const {
   if (incomplete_ > 0) {
     found.push_back(fmt::format("the record of {} is incomplete. Check that {} has room, or set TMPDIR.",
                                 format_count(incomplete_, "process", "processes"),
-                                temporary_root().string()));
+                                folder().parent_path().string()));
   }
   const auto running = std::ranges::count_if(writers_, [](const auto& entry) {
     return !entry.second.ring || !entry.second.ring->process_is_exiting;

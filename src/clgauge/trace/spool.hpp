@@ -4,25 +4,11 @@
 #include <map>
 #include <memory>
 
+#include "clgauge/core/temporary_folder.hpp"
 #include "clgauge/layer/ring.hpp"
 #include "clgauge/trace/recording.hpp"
 
 namespace clgauge {
-
-/// A new folder that is removed with all that it holds.
-class TemporaryFolder {
- public:
-  /// Throws InputError, which ends in `remedy`.
-  TemporaryFolder(const std::filesystem::path& parent, const std::string& remedy);
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 /// The command's end of the folder through which it talks with the layer.
 class Spool {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "clgauge/core/units.hpp"
+#include "clgauge/trace/hints.hpp"
 #include "clgauge/trace/recording.hpp"
 
 namespace clgauge {

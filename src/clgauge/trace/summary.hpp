@@ -113,6 +113,4 @@ struct TraceSummary {
 /// Fills in what the recording alone can tell, hints included.
 TraceSummary summarise_recording(const Recording& recording);
 
-std::vector<TraceSummary::Hint> find_hints(const TraceSummary& summary);
-
 }  // namespace clgauge

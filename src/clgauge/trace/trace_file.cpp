@@ -41,11 +41,10 @@ Json kernel_json(const TraceSummary::Operation& row) {
 }
 
 Json transfer_json(const TraceSummary::Operation& row) {
-  constexpr std::array memories{"", "pageable", "pinned"};
   auto json = operation_json(row);
   json["bytes"] = row.bytes;
   json["bytes_per_second"] = row.bytes_per_second() > 0 ? Json(row.bytes_per_second()) : Json();
-  json["host_memory"] = text_or_null(memories.at(static_cast<std::size_t>(row.host_memory)));
+  json["host_memory"] = text_or_null(name_of(row.host_memory));
   return json;
 }
 

@@ -16,6 +16,7 @@ namespace {
 using Cells = std::vector<std::string>;
 constexpr auto flush_left = Table::Align::left;
 constexpr std::size_t max_trace_rows = 20;
+constexpr std::size_t max_cell_bytes = 44;
 
 /// The first rows, and a blank line.
 std::string short_table(std::vector<Table::Column> columns, const std::vector<Cells>& rows) {
@@ -28,8 +29,12 @@ std::string short_table(std::vector<Table::Column> columns, const std::vector<Ce
 }
 
 std::string shortened(const std::string& text) {
-  return text.size() <= 44 ? text : text.substr(0, 41) + "...";
+  if (text.size() <= max_cell_bytes) return text;
+  auto end = max_cell_bytes - 3;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not inside a UTF-8 character.
+  return text.substr(0, end) + "...";
 }
+
 std::string local_text(const Extent& local) { return local.empty() ? "driver" : to_string(local); }
 
 std::string range_text(const layer::Shape& shape) {
@@ -71,7 +76,6 @@ std::string kernel_table(const TraceSummary& summary) {
 }
 
 std::string transfer_table(const TraceSummary& summary) {
-  constexpr std::array memories{"", "pageable", "pinned"};
   std::vector<Cells> rows;
   rows.reserve(summary.transfers.size());
   for (const auto& row : summary.transfers) {
@@ -79,7 +83,7 @@ std::string transfer_table(const TraceSummary& summary) {
         operation_cells(summary, row,
                         {row.bytes > 0 ? format_bytes(row.bytes) : "",
                          row.bytes_per_second() > 0 ? format_rate(row.bytes_per_second(), "B/s") : "",
-                         memories.at(static_cast<std::size_t>(row.host_memory))}));
+                         name_of(row.host_memory)}));
   }
   return short_table({{"transfer", flush_left},
                       {"device"},
@@ -118,9 +122,10 @@ std::string device_lines(const TraceSummary& summary) {
     text += fmt::format("Device{}: {}\n", summary.devices.size() > 1 ? fmt::format(" {}", i) : "",
                         printable(name));
     if (busy.count() <= 0) continue;
-    text += fmt::format("  busy {0}{1}, idle {0}{2} ({3:.1f}%) between its first command and its last\n",
-                        is_estimated ? "~" : "", format_time(busy), format_time(idle),
-                        100 * idle / (busy + idle));
+    text +=
+        fmt::format("  busy {0}{1}, idle {0}{2} ({3:.1f}%) between its first command and its last{4}\n",
+                    is_estimated ? "~" : "", format_time(busy), format_time(idle), 100 * idle / (busy + idle),
+                    summary.captures ? ", with the pauses for capturing" : "");
   }
   return text;
 }

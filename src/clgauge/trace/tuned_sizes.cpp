@@ -6,7 +6,7 @@
 #include "clgauge/core/files.hpp"
 #include "clgauge/opencl/errors.hpp"
 #include "clgauge/results/tune_file.hpp"
-#include "clgauge/trace/captured_spec.hpp"
+#include "clgauge/trace/captured_name.hpp"
 
 namespace clgauge {
 namespace {

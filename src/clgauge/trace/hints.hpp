@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clgauge/trace/summary.hpp"
+
+namespace clgauge {
+
+/// What in the tables wastes time, each with its remedy.
+std::vector<TraceSummary::Hint> find_hints(const TraceSummary& summary);
+
+}  // namespace clgauge
