@@ -74,7 +74,9 @@ def test_the_debian_packages(tmp_path):
 
     if (BUILD / "clgauge-mpi").exists():
         (mpi,) = tmp_path.glob("clgauge-mpi_*.deb")
-        assert f"clgauge (= {version})" in field(mpi, "Depends") and re.search(r"lib\w*mpi", field(mpi, "Depends"))
+        assert f"clgauge (= {version})" in field(mpi, "Depends") and re.search(
+            r"lib\w*mpi", field(mpi, "Depends")
+        )
         assert "./usr/bin/clgauge-mpi\n" in run("dpkg-deb", "--contents", mpi).stdout
 
 
