@@ -15,12 +15,12 @@ class SideUpload {
       : fixture_(fixture),
         queue_(fixture.session().context(), fixture.session().device()),
         host_(host_memory(fixture, HostMemory::pinned)),
-        target_(noise_buffer(fixture, host_.size() / 4, 2)) {
+        target_(noise_buffer(fixture, host_.size() / (in_host_memory(fixture.session().info()) ? 8 : 4), 2)) {
     write_first_noise(fixture, host_.first(target_.size()));
   }
 
   /// Pinned memory of the same size that the upload leaves alone.
-  std::span<float> spare_memory() const { return host_.last(target_.size()); }
+  std::span<float> spare_memory() const { return host_.subspan(target_.size(), target_.size()); }
   double bytes() const { return static_cast<double>(target_.size_bytes()); }
 
   /// Timed by the host, until both have ended.

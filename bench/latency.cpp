@@ -28,7 +28,7 @@ bool needs_warming(const DeviceInfo& device, std::size_t bytes) {
 /// ms.
 cl_uint chase_steps(const DeviceInfo& device, std::size_t bytes) {
   if (slowness(device) > 16) return 251;
-  if (is_cpu(device)) return needs_warming(device, bytes) ? 262'139 : 8191;
+  if (is_cpu(device)) return needs_warming(device, bytes) ? 65'521 : 8191;
   return needs_warming(device, bytes) ? 32'749 : 4093;
 }
 

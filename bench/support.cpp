@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <set>
 
 namespace clgauge::bench {
 
@@ -13,9 +14,12 @@ Kernel builtin_kernel(const Fixture& fixture, const std::string& file, const std
   static const std::map<std::string, std::string> sources{
 #include "embedded_kernels.inc"
   };
+  // These take no options, so they share a program: PoCL needs up to 0.1 s even for one that it has cached.
+  static const std::set<std::string> together{"atomics.cl", "chase.cl", "launch.cl"};
+  auto text = sources.at("common.cl");
+  for (const auto& part : together.contains(file) ? together : std::set{file}) text += sources.at(part);
   // PoCL would print a count of its remarks on wide vectors.
-  return fixture.kernel(Source::from_text(sources.at("common.cl") + sources.at(file), file), name,
-                        "-w " + options);
+  return fixture.kernel(Source::from_text(text, file), name, "-w " + options);
 }
 
 bool is_cpu(const DeviceInfo& device) { return device.type == DeviceType::cpu; }

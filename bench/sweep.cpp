@@ -37,7 +37,10 @@ void transpose(Fixture& fixture, State& state, LocalSize local) {
 }
 
 void reduction(Fixture& fixture, State& state, LocalSize local) {
-  const auto n = sweep_floats(fixture);
+  // Barriers are so slow on a CPU that the whole would take 200 ms.
+  const cl_uint cut = is_cpu(fixture.session().info()) ? 8 : 1;
+  if (cut > 1) state.counters["work_share"] = 1.0 / cut;
+  const auto n = sweep_floats(fixture) / cut;
   const auto in = noise_buffer(fixture, n, 1);
   const Buffer<cl_uint> total(fixture.session(), std::vector<cl_uint>{0});
   cl_uint sum = 0;

@@ -117,8 +117,9 @@ void device_transfer(Fixture& fixture, State& state, std::size_t count) {
 
 void map_alone(Fixture& fixture, State& state) {
   const auto& session = fixture.session();
-  const auto buffer =
-      noise_buffer(fixture, std::min(64 * mebibyte, transfer_limit(session.info())) / sizeof(float), 2);
+  const bool copies = !in_host_memory(session.info());
+  const auto bytes = std::min((copies ? 64 : 4) * mebibyte, transfer_limit(session.info()));
+  const auto buffer = noise_buffer(fixture, bytes / sizeof(float), 2);
   const auto while_mapped = [&](const auto& use) {
     void* const view =
         session.queue().enqueueMapBuffer(buffer.handle(), CL_TRUE, CL_MAP_READ, 0, buffer.size_bytes());
@@ -131,8 +132,7 @@ void map_alone(Fixture& fixture, State& state) {
       .reset = touch_on_device(fixture, buffer),
       .run = [&] { return while_mapped([](auto) { return Commands(); }); },
       .verify = [&] { return while_mapped([&](auto view) { return check_second_noise(fixture, view); }); }};
-  const bool copies = !in_host_memory(session.info());
-  fixture.measure(state, trial, {.bytes = copies ? static_cast<double>(buffer.size_bytes()) : 0});
+  fixture.measure(state, trial, {.bytes = copies ? static_cast<double>(bytes) : 0});
   if (!copies) state.SetLabel("copies nothing: the memory is shared");
 }
 
