@@ -24,9 +24,8 @@ fs::path find_guest_library(const std::string& name) {
   for (const auto& path : {home / name, installed}) {
     if (fs::exists(path)) return path;
   }
-  throw InputError(
-      fmt::format("{}: is missing. Install clgauge with cmake --install, or put that file in {}.",
-                  installed.string(), home.string()));
+  throw InputError(fmt::format("{}: is missing. Install clgauge again, or put that file in {}.",
+                               installed.string(), home.string()));
 }
 
 std::string linked_libraries(const fs::path& executable) {
