@@ -5,6 +5,7 @@
 #include <random>
 
 #include "bench/builtin.hpp"
+#include "bench/free_threads.hpp"
 #include "bench/support.hpp"
 #include "bench/timer_tick.hpp"
 
@@ -34,6 +35,7 @@ void report_from_stamps(Fixture& fixture, State& state,
   const auto trial = counting_trial(fixture, 1, &events);
   auto options = fixture.options();
   options.max_samples = options.min_samples = std::max<std::size_t>(options.min_samples, 200);
+  const FreeThreads unpinned;
   const auto measurement = measure(fixture.session(), trial, options);
   if (measurement.ok() && measurement.clock != Clock::device)
     throw Skipped("the driver's event times cannot be trusted.");
@@ -41,6 +43,14 @@ void report_from_stamps(Fixture& fixture, State& state,
   for (const auto& event : std::span(events).last(measurement.samples.size()))
     stamps.push_back(event_times(event));
   fixture.report(state, measurement, measurement.ok() ? figures(stamps) : std::vector<Nanoseconds>());
+}
+
+void add_launches(const std::string& name, cl_uint launches, const Work& work) {
+  add_benchmark("launch/" + name, [=](Fixture& fixture, State& state) {
+    const auto trial = counting_trial(fixture, launches);
+    const FreeThreads unpinned;
+    fixture.measure(state, trial, work);
+  });
 }
 
 using Stamp = std::chrono::nanoseconds EventTimes::*;
@@ -97,11 +107,8 @@ void time_build(Fixture& fixture, State& state) {
 }  // namespace
 
 void add_launch_benchmarks(Scope scope) {
-  add_benchmark("launch/latency",
-                [](Fixture& fixture, State& state) { fixture.measure(state, counting_trial(fixture, 1)); });
-  add_benchmark("launch/throughput", [](Fixture& fixture, State& state) {
-    fixture.measure(state, counting_trial(fixture, 200), {.items = 1});
-  });
+  add_launches("latency", 1, {});
+  add_launches("throughput", 200, {.items = 1});
   add_phase("queued_to_submit", &EventTimes::queued, &EventTimes::submitted);
   add_phase("submit_to_start", &EventTimes::submitted, &EventTimes::started);
   add_phase("start_to_end", &EventTimes::started, &EventTimes::ended);
