@@ -79,7 +79,8 @@ void visit_device_fields(auto& device, const auto& visit) {
 /// Most samples are whole nanoseconds, and there are many.
 Json sample_to_json(Nanoseconds sample) {
   const double count = sample.count();
-  return count == std::floor(count) ? Json(static_cast<std::int64_t>(count)) : Json(count);
+  const bool is_whole = count == std::floor(count) && std::abs(count) < 0x1p63;
+  return is_whole ? Json(static_cast<std::int64_t>(count)) : Json(count);
 }
 
 }  // namespace

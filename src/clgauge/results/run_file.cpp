@@ -132,8 +132,7 @@ RunReport parse_run_report(const std::string& text, const std::string& file) {
     if (own.contains("profile")) report.profile = own.at("profile").get<Profile>();
     for (const auto& entry : own.at("benchmarks")) {
       place = fmt::format("clgauge.benchmarks[{}]: ", report.benchmarks.size());
-      if (report.benchmarks.emplace_back(entry.get<BenchmarkResult>()).repetitions.empty())
-        throw Error("it has no repetitions");
+      report.benchmarks.push_back(entry.get<BenchmarkResult>());
     }
     return report;
   } catch (const InputError&) {

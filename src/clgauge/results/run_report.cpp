@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "clgauge/core/error.hpp"
 #include "clgauge/stats/summary.hpp"
 
 namespace clgauge {
@@ -107,6 +108,7 @@ void from_json(const Json& json, BenchmarkResult& result) {
          .local = entry.value("local", Extent()),
          .parameters = settings_from_json(entry.value("parameters", Json::object()))});
   }
+  if (result.repetitions.empty()) throw Error("the benchmark has no repetitions");
 }
 
 }  // namespace clgauge

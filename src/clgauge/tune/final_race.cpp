@@ -72,7 +72,7 @@ void run_final_race(WorkerPool& pool, Ledger& ledger, const Survey& survey, Seco
     } else if (news.message->contains("outcome")) {
       ledger.record(news.message->at("outcome"));
     } else {
-      return ledger.record_race(news.message->at("outcomes"));
+      return ledger.record_race(race_from_json(news.message->at("outcomes")));
     }
     pool.discard(news.from);
   }

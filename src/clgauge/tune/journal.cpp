@@ -66,7 +66,7 @@ void Journal::replay(const Json& line) {
     history.entries.push_back({line.at("trial"), line.at("deadlines")});
     history.race.clear();
   } else if (line.contains("race")) {
-    line.at("race").get_to(history.race);
+    history.race = race_from_json(line.at("race"));
   } else if (line.at("forget") == true) {
     history = {};
   }

@@ -12,7 +12,7 @@
 //   probe    parameters                   -> for a kernel that can launch: its limits, local, bytes
 //   prepare  id, candidate, first, check  -> nothing to tell, or the outcome of a failure
 //   measure  id, first, best_ns           -> an outcome
-//   race     candidates, first, seconds   -> outcomes, or the position and outcome of one that failed
+//   race     candidates, first, seconds   -> outcomes, or the outcome of one that failed
 
 namespace clgauge {
 
@@ -35,6 +35,8 @@ void to_json(Json& json, const Candidate& candidate);
 void from_json(const Json& json, Candidate& candidate);
 void to_json(Json& json, const Outcome& outcome);
 void from_json(const Json& json, Outcome& outcome);
+/// Outcomes that all have samples. Throws InputError for any other.
+std::vector<Outcome> race_from_json(const Json& json);
 
 /// The same for the same candidate, in whatever order the spec lists its parameters.
 std::string identity_of(Candidate candidate);

@@ -149,7 +149,7 @@ class TuningServer {
       const auto position = static_cast<int>(outcomes.size());
       auto entrant = build(candidate, position);
       check(entrant, position);
-      if (!entrant.in_the_running()) return {{"position", position}, {"outcome", entrant.outcome}};
+      if (!entrant.in_the_running()) return {{"outcome", entrant.outcome}};
       outcomes.push_back(entrant.outcome);
       samplers.push_back(*entrant.sampler);
     }
@@ -158,9 +158,8 @@ class TuningServer {
       samplers.front().warm_up();
       race_in_rounds(samplers, Seconds(request.at("seconds").get<double>()));
     } catch (const OpenClError& error) {
-      const auto position = shown_subject();
-      return {{"position", position},
-              {"outcome", Outcome::failed(outcomes.at(position).candidate, failed_measurement(error))}};
+      return {
+          {"outcome", Outcome::failed(outcomes.at(shown_subject()).candidate, failed_measurement(error))}};
     }
     for (std::size_t i = 0; i < outcomes.size(); ++i) outcomes[i].trial.measurement = samplers[i].result();
     return {{"outcomes", outcomes}};
