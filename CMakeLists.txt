@@ -61,6 +61,10 @@ if(CLGAUGE_BUILD_PROGRAM)
   include(cmake/Mpi.cmake)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Fuzz.cmake)
+endif()
+
 if(CLGAUGE_INSTALL)
   include(cmake/Install.cmake)
 endif()
