@@ -20,7 +20,7 @@ namespace clgauge {
 
 int count_spaces(const KernelFiles& files, const KernelFiles::OpenSession& open_session) {
   // Here the count is the result, and is worth a second or two.
-  constexpr auto steps = 10 * quick_search_steps;
+  constexpr auto steps = 25 * quick_search_steps;
   for (const auto& [name, space, searches_local] : files.spaces(open_session)) {
     const SpaceCensus census(space, steps);
     print_result(fmt::format("{}: {} valid configuration{} of {:.15g}{}\n", printable(name),

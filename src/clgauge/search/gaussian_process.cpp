@@ -16,6 +16,13 @@ float feature_difference(float left, float right) {
   return distance < 1 ? distance : 1;
 }
 
+/// The same for loops that are not vectorised, where the choice would be a branch that no processor can
+/// guess.
+double branchless_difference(double left, double right) {
+  const double distance = std::abs(left - right);
+  return (distance + 1 - std::abs(distance - 1)) / 2;
+}
+
 /// Points are predicted several at a time, in loops of a fixed length that the compiler vectorises.
 constexpr std::size_t lane_count = 16;
 using Lanes = std::array<float, lane_count>;
@@ -42,7 +49,7 @@ GaussianProcess::GaussianProcess(const std::vector<double>& prior_weights) : pri
 double GaussianProcess::covariance(const Features& left, const Features& right) const {
   double distance = 0;
   for (std::size_t i = 0; i < left.size(); ++i)
-    distance += parameters_[i] * feature_difference(left[i], right[i]);
+    distance += parameters_[i] * branchless_difference(left[i], right[i]);
   return amplitude() * std::exp(-distance);
 }
 
@@ -99,7 +106,7 @@ std::vector<double> GaussianProcess::likelihood_gradient() const {
       const double share = surprise(j) * covariance(points_[i], points_[j]);
       gradient.back() += share;
       for (std::size_t k = 0; k < points_[i].size(); ++k)
-        gradient[k] -= share * parameters_[k] * feature_difference(points_[i][k], points_[j][k]);
+        gradient[k] -= share * parameters_[k] * branchless_difference(points_[i][k], points_[j][k]);
     }
   }
   return gradient;

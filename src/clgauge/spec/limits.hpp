@@ -14,7 +14,7 @@ inline constexpr std::size_t max_size_combinations = 1'000;
 inline constexpr std::size_t max_configurations = 1'000'000;
 /// To find the next valid configuration. A step is a value tried, or a step of a constraint.
 inline constexpr std::uint64_t max_search_steps = 200'000'000;
-/// After this many, which take a tenth of a second or so, random descents take over from listing.
-inline constexpr std::uint64_t quick_search_steps = 10'000'000;
+/// After this many, which take under a tenth of a second, random descents take over from listing.
+inline constexpr std::uint64_t quick_search_steps = 4'000'000;
 
 }  // namespace clgauge
