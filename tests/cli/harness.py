@@ -102,6 +102,13 @@ def tune(spec, out, *words, **keywords):
     return strict_json(out.read_text(), "tune")["tunings"][0]
 
 
+def journalled(out):
+    """The trials in the whole lines of a tune file's journal."""
+    journal = Path(f"{out}.journal")
+    lines = journal.read_text().split("\n")[1:-1] if journal.exists() else []
+    return [entry["trial"] for entry in map(json.loads, lines) if "trial" in entry]
+
+
 def write_spec(folder, source, /, **keys):
     """A spec for kernel `k` in `source`, with whatever `keys` add or replace."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -14,6 +14,7 @@ from harness import (
     CLGAUGE,
     KERNELS,
     clgauge,
+    journalled,
     run,
     start,
     strict_json,
@@ -47,12 +48,6 @@ def on_ranks(count, *words, env=None, **keywords):
 
 def tuning_in(out):
     return strict_json(out.read_text(), "tune")["tunings"][0]
-
-
-def journalled(out):
-    journal = Path(f"{out}.journal")
-    lines = journal.read_text().split("\n")[1:-1] if journal.exists() else []
-    return [entry["trial"] for entry in map(json.loads, lines) if "trial" in entry]
 
 
 def assert_each_once(out, count):

@@ -78,11 +78,25 @@ def test_a_strategy_sees_only_what_it_looked_up(cache, replay, tmp_path):
     assert results_of(replay(tmp_path / "other.json", "--budget=30")) == first
 
 
-@pytest.mark.parametrize("cut, whole", [(0, 256), (1, 256), (2, 255), (30, 255)])
+# A cut of 3 leaves "Na" of a NaN.
+@pytest.mark.parametrize("cut, whole", [(0, 256), (1, 256), (2, 255), (3, 255), (30, 255)])
 def test_a_cache_that_was_cut_off(cut, whole, replay, tmp_path):
     text = open_cache()
     (tmp_path / "cut.json").write_text("\ufeff" + text[: len(text) - cut], newline="\r\n")
     assert len(replay(tmp_path / "cut.json")["trials"]) == whole
+
+
+def test_absurd_times_leave_a_file_that_opens(replay, tmp_path):
+    entries = [ENTRIES[0] | {"time": 1e15, "times": [1e15]}, ENTRIES[1] | {"time": -1}]
+    (tmp_path / "odd.json").write_text(open_cache(entries))
+    replay(tmp_path / "odd.json")
+    slow, negative = replay(tmp_path / "replay.json", out="again.json")["trials"]
+    assert slow["samples_ns"] == [1e21] and negative["status"] == "launch_failed"
+
+
+def test_what_a_replay_would_ignore_is_refused(cache):
+    message = clgauge("tune", "--replay", cache, "k.json", "--devices=all", status=2).stderr
+    assert "Leave out k.json and --devices." in message
 
 
 def test_earlier_results_give_a_start(cache, replay):

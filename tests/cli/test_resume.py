@@ -10,7 +10,18 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import CLGAUGE, KERNELS, buffer, clgauge, start, tune, wait_until, with_fault, write_spec
+from harness import (
+    CLGAUGE,
+    KERNELS,
+    buffer,
+    clgauge,
+    journalled,
+    start,
+    tune,
+    wait_until,
+    with_fault,
+    write_spec,
+)
 
 SOURCE = """#include "value.h"
 kernel void k(global float* out, global const float* in) { out[get_global_id(0)] = VALUE + in[0]; }"""
@@ -38,8 +49,7 @@ class Project:
         return start(CLGAUGE, "tune", self.spec, "--out", self.out, *words, **keywords)
 
     def journalled(self):
-        lines = self.journal.read_text().split("\n")[1:-1] if self.journal.exists() else []
-        return [entry["trial"] for entry in map(json.loads, lines) if "trial" in entry]
+        return journalled(self.out)
 
 
 @pytest.fixture

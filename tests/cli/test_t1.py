@@ -56,6 +56,11 @@ def test_the_dialects_of_geometry(keys, expected, variant):
     assert spec_of(variant(**keys))["global"] == expected
 
 
+def test_a_default_written_as_a_float(tmp_path):
+    (tmp_path / "t1.json").write_text(SCALE.read_text().replace('"Default": 32', '"Default": 32.0'))
+    assert spec_of(tmp_path / "t1.json")["parameters"]["GROUP"] == [32, 16]
+
+
 def test_fills_and_references_from_files_and_constants(variant, tmp_path):
     numpy.full(1000, 2, numpy.float32).tofile(tmp_path / "random")
     from_file = {"FillType": "BinaryRaw", "DataSource": "random", "Size": None}
@@ -93,7 +98,7 @@ def test_budgets_and_strategies(budget, words, count, variant, tmp_path):
     "keys, expected",
     [
         ({"Language": "CUDA"}, "KernelSpecification.Language: the kernel's language is CUDA"),
-        ({"LocalSize": {"X": "bx", "Y": "by"}}, "LocalSize.X: the kernel's sizes use bx and by, which"),
+        ({"LocalSize": {"X": "bx", "Y": "by"}}, "LocalSize.X: the kernel's expressions use bx and by,"),
         ({"KernelFile": "absent.cl"}, "KernelFile: there is no file"),
         ({"GridDivX": ["__import__('os').system('touch ran')"]}, "GridDivX[0]: "),
         ({"argument": {"FillType": "Script", "DataSource": "touch ran"}}, "runs no scripts"),
@@ -122,11 +127,18 @@ def test_an_empty_space_names_its_condition():
 
 @needs_theirs
 @pytest.mark.parametrize(
-    "name", ["bat_GEMM-CAFF", "hub_convolution_milo", "hub_dedispersion_milo", "ktt_ClTuneGemm"]
+    "name, count",
+    [
+        ("bat_GEMM-CAFF", 10312),
+        ("bat_hotspot-CAFF", 349853),
+        ("hub_convolution_milo", 4362),
+        ("hub_dedispersion_milo", 11130),
+        ("hub_hotspot_milo", 82984),
+        ("ktt_ClTuneGemm", 5788),
+    ],
 )
-def test_their_cuda_files_are_counted_and_refused(name):
-    count = {"hub_convolution_milo": 4362, "hub_dedispersion_milo": 11130}.get(name, "")
-    assert f"{count} valid configurations" in clgauge("tune", "--dry-run", THEIRS / f"{name}.json").stdout
+def test_their_cuda_files_are_counted_and_refused(name, count):
+    assert f": {count} valid configurations" in clgauge("tune", "--dry-run", THEIRS / f"{name}.json").stdout
     assert "language is CUDA" in clgauge("tune", THEIRS / f"{name}.json", status=2).stderr
 
 

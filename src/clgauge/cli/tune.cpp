@@ -82,6 +82,17 @@ void add_search_flags(CLI::App& app, TuneOptions& options) {
   app.add_flag("--verbose", options.verbose, "Show what kernels and compilers print");
 }
 
+void refuse_what_a_replay_ignores(const CLI::App& app, const KernelFiles& files) {
+  auto ignored = files.names();
+  for (const auto* const flag :
+       {"--dry-run", "--emit-spec", "--devices", "--global", "--local", "--pad", "--kernel", "--options"}) {
+    if (app.count(flag) > 0) ignored.emplace_back(flag);
+  }
+  if (!ignored.empty())
+    throw InputError(
+        fmt::format("--replay searches the recording alone. Leave out {}.", fmt::join(ignored, " and ")));
+}
+
 /// `relays` is null outside an MPI job.
 int tune_on_devices(const KernelFiles& files, TuneOptions options, Relays* relays) {
   bool device_is_shown = false;
@@ -124,7 +135,7 @@ int tune_command(int argc, char** argv) {
                      "Search a tune file, a Kernel Tuner cache or a T4 file, with no device")
           ->type_name("FILE");
   bool dry_run = false;
-  app.add_flag("--dry-run", dry_run, "Count the configurations, and measure nothing")->excludes(replays);
+  app.add_flag("--dry-run", dry_run, "Count the configurations, and measure nothing");
   bool no_mpi = false;
   app.add_flag("--no-mpi", no_mpi, "Under mpirun or srun, search without the other ranks");
   KernelFiles files(app);
@@ -137,8 +148,7 @@ int tune_command(int argc, char** argv) {
   };
 
   if (*replays) {
-    if (!files.empty())
-      throw InputError("--replay searches the recording alone. Leave out " + files.names().front() + '.');
+    refuse_what_a_replay_ignores(app, files);
     read_earlier_results();
     return replay_file(recording, files.assignments(), options);
   }

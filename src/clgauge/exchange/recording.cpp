@@ -79,7 +79,8 @@ class RecordingParser {
   /// Kernel Tuner appends to its cache, and closes the brackets only at the end of a run.
   void forgive_only_a_cut(std::string_view text, const Json::parse_error& error) const {
     const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
-    if (error.byte <= text.find_last_not_of(" \r\n") + 1 || !is_cache_) {
+    // A cut may leave half a word, as of NaN, where the parser stops short of the end.
+    if (!is_cache_ || text.find('}', error.byte - 1) != std::string_view::npos) {
       const std::string_view message = error.what();
       const auto cause = message.substr(message.find(" - ") + 3);
       throw InputError(fmt::format("{}:{}: is not valid JSON in UTF-8: {}. {}", file_, line,
@@ -91,10 +92,8 @@ class RecordingParser {
   }
 
   [[noreturn]] void refuse(const std::string& place, const std::exception& error) const {
-    // nlohmann's messages start with an identifier in brackets.
-    std::string_view cause = error.what();
-    if (cause.starts_with("[json.")) cause.remove_prefix(cause.find("] ") + 2);
-    throw InputError(fmt::format("{}: {}{}. {}", file_, place, printable(cause), kinds_of_recording));
+    throw InputError(
+        fmt::format("{}: {}{}. {}", file_, place, printable(cause_of(error)), kinds_of_recording));
   }
 
   std::string file_;

@@ -9,6 +9,7 @@
 #include "clgauge/exchange/t1_kernel.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/lexer.hpp"
+#include "clgauge/search/space.hpp"
 
 namespace clgauge {
 namespace {
@@ -37,11 +38,10 @@ void put_default_first(Parameter& parameter, const Field& entry) {
   if (!field) return;
   const auto is_default = [&](const Setting& value) {
     if (const auto* const word = field->get_if<std::string>()) return *word == to_string(value);
+    if (const auto* const truth = field->get_if<bool>()) return number_in(value) == (*truth ? 1 : 0);
+    if (const auto* const real = field->get_if<double>()) return number_in(value) == *real;
     const auto* const whole = field->get_if<std::int64_t>();
-    const auto* const real = field->get_if<double>();
-    const auto* const truth = field->get_if<bool>();
-    return (whole != nullptr && value == Setting(*whole)) || (real != nullptr && value == Setting(*real)) ||
-           (truth != nullptr && value == Setting(*truth ? 1 : 0));
+    return whole != nullptr && number_in(value) == static_cast<double>(*whole);
   };
   const auto found = std::ranges::find_if(parameter.values, is_default);
   if (found != parameter.values.end()) std::rotate(parameter.values.begin(), found, found + 1);

@@ -90,7 +90,7 @@ std::string T1Expressions::translate(const Field& field) {
 void T1Expressions::require_known_names() const {
   if (unknown_names_.empty()) return;
   fail_at(first_unknown_place_,
-          fmt::format("the kernel's sizes use {}, which the file never defines",
+          fmt::format("the kernel's expressions use {}, which the file never defines",
                       fmt::join(unknown_names_, " and ")),
           "Add each to TuningParameters, or use the parameters that are there.");
 }

@@ -118,6 +118,11 @@ bool leaves_out_the_winner(const Tuning& later, const Tuning& earlier) {
 
 }  // namespace
 
+std::string_view cause_of(const std::exception& error) {
+  const std::string_view cause = error.what();
+  return cause.starts_with("[json.") ? cause.substr(cause.find("] ") + 2) : cause;
+}
+
 void to_json(Json& json, const TuningTrial& trial) {
   json = {{"parameters", settings_to_json(trial.parameters)}, {"local", trial.local}};
   if (trial.past_stated_limit) json["past_stated_limit"] = true;
@@ -143,12 +148,6 @@ std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
 
 std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesystem::path& path) {
   std::string place;
-  const auto refuse = [&](std::string_view cause) {
-    // nlohmann's messages start with an identifier in brackets.
-    if (cause.starts_with("[json.")) cause.remove_prefix(cause.find("] ") + 2);
-    return InputError(
-        fmt::format("{}: {}{}. Give a file that clgauge tune wrote.", path.string(), place, cause));
-  };
   try {
     if (nesting_of(text) > max_tune_file_nesting)
       throw InputError(fmt::format("it nests more than {} deep", max_tune_file_nesting));
@@ -165,7 +164,8 @@ std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesyst
     }
     return tunings;
   } catch (const std::exception& error) {
-    throw refuse(error.what());
+    throw InputError(
+        fmt::format("{}: {}{}. Give a file that clgauge tune wrote.", path.string(), place, cause_of(error)));
   }
 }
 
