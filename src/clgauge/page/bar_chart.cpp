@@ -55,7 +55,8 @@ Chart draw(const BarChart& chart) {
       if (bar.limit > 0) values.push_back(bar.limit);
     }
   }
-  names_width = std::min(names_width, 0.38 * static_cast<double>(chart.width));
+  names_width =
+      std::min(names_width, (chart.width == Width::full ? 0.56 : 0.38) * static_cast<double>(chart.width));
   texts_width = std::min(texts_width, 0.28 * static_cast<double>(chart.width));
 
   Canvas canvas(chart.heading, chart.width, chart.legend);

@@ -63,14 +63,15 @@ Chart draw(const HeatMap& map) {
   if (map.cells.empty()) return {};
   const auto column_count = static_cast<double>(map.columns.categories.size());
   const auto row_count = static_cast<double>(map.rows.categories.size());
-  auto legend = map.legend;
+  std::vector<LegendEntry> legend;
+  for (const auto& cell : map.cells) legend.insert(legend.end(), cell.badges.begin(), cell.badges.end());
   if (std::ranges::any_of(map.cells, [](const HeatCell& cell) { return !cell.ratio; }))
     legend.push_back({"all failed", failure_style});
   if (std::ranges::any_of(map.cells, [](const HeatCell& cell) { return cell.ratio && cell.has_failures; }))
     legend.push_back({"some failed", {"bad", Shape::wedge}});
   Canvas canvas(map.heading, column_count > 15 ? Width::full : Width::half, legend);
 
-  const double cell_height = std::clamp(210 / row_count, 19.0, 52.0);
+  const double cell_height = std::clamp(210 / row_count, 20.0, 52.0);
   const double bottom = canvas.top() + cell_height * row_count;
   const Axis y(map.rows, {}, bottom, canvas.top());
   const Box frame{Canvas::margin + 26 + y.widest_label(), canvas.top(), canvas.right(), bottom};
@@ -90,7 +91,7 @@ Chart draw(const HeatMap& map) {
                        "line " + contrast_with(*cell.ratio));
     Pixel corner{box.left + 1, box.top + 1};
     for (const auto& badge : cell.badges) {
-      canvas.marker(corner, badge);
+      canvas.marker(corner, badge.style);
       corner.y = box.bottom - 1;
     }
   }

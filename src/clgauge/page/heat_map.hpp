@@ -13,8 +13,8 @@ struct HeatCell {
   std::optional<double> ratio{};
   bool has_failures = false;
   std::string tip{};
-  /// Pinned to its corner.
-  std::vector<Style> badges{};
+  /// Pinned to its corners.
+  std::vector<LegendEntry> badges{};
 };
 
 /// Times, as multiples of the least, on a grid of categories.
@@ -22,7 +22,7 @@ struct HeatMap {
   Heading heading;
   AxisPlan columns;
   AxisPlan rows;
-  std::vector<LegendEntry> legend{};
+
   std::vector<HeatCell> cells{};
   /// A name and a ratio that have no cell, and are marked on the scale of colours.
   std::optional<std::pair<std::string, double>> on_scale{};

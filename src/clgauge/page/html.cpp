@@ -71,6 +71,9 @@ std::string figure_html(const Chart& chart, const std::string& file_name) {
       file_name, svg_element(chart, ""), element("figcaption", "", chart.heading.caption));
 }
 
+/// From this many letters on, a name gets a wider column.
+constexpr std::size_t long_name = 70;
+
 std::string_view column_class(const DataTable::Column& column) {
   constexpr std::array classes{"name", "word", "number", "prose"};
   return classes.at(static_cast<std::size_t>(column.holds));
@@ -87,10 +90,13 @@ std::string cell_text(const Cell& cell, const DataTable::Column& column) {
 }
 
 std::string cell_html(const Cell& cell, const DataTable::Column& column) {
+  const bool has_order = cell.order && std::isfinite(*cell.order);
   return fmt::format(
-      R"(<td class="{}{}{}"{}>{}{}</td>)", column_class(column), cell.colour.empty() ? "" : " ", cell.colour,
-      cell.order && std::isfinite(*cell.order) ? fmt::format(R"( data-order="{:.9g}")", *cell.order) : "",
-      cell_text(cell, column), cell.svg);
+      R"(<td class="{}"{}>{}{}</td>)",
+      joined({std::string(column_class(column)), cell.colour, cell.text.size() >= long_name ? "long" : ""},
+             " "),
+      has_order ? fmt::format(R"( data-order="{:.9g}")", *cell.order) : "", cell_text(cell, column),
+      cell.svg);
 }
 
 std::string table_html(const DataTable& table) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 namespace clgauge::page {
@@ -19,6 +20,10 @@ void sort_by(std::vector<Item>& items, const KeyOf& key_of) {
     } else {
       keys.push_back({static_cast<double>(key.first), static_cast<double>(key.second), index});
     }
+  }
+  for (auto& key : keys) {
+    // 0 over 0 is in no order.
+    for (auto& part : key) part = std::isnan(part) ? HUGE_VAL : part;
   }
   std::sort(keys.begin(), keys.end());
   std::vector<Item> sorted;

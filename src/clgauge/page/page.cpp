@@ -7,6 +7,7 @@
 #include "clgauge/compare/gzip_file.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/page/canvas.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/report/saved_files.hpp"
 #include "clgauge/results/tune_file.hpp"
@@ -15,6 +16,37 @@ namespace clgauge::page {
 namespace {
 
 constexpr std::size_t most_tuning_sections = 20;
+
+Runs first_few(Runs runs) { return runs.first(std::min(runs.size(), distinct_styles)); }
+
+Section with_count(Section side_by_side, Runs runs) {
+  if (runs.size() > distinct_styles) {
+    side_by_side.notices.push_back(
+        fmt::format("These are the first {} of {} runs. For their trends, give their folder.",
+                    distinct_styles, runs.size()));
+  }
+  return side_by_side;
+}
+
+/// By the device where that tells them apart, or else by the file.
+std::vector<const Run*> labelled(std::vector<Run>& runs) {
+  const auto file_name = [](const Run& run) {
+    return std::filesystem::path(run.recorded.file).filename().string();
+  };
+  std::map<std::string, std::size_t> uses;
+  for (const auto& run : runs) {
+    ++uses[run.report.device.name];
+    ++uses[file_name(run)];
+  }
+  std::vector<const Run*> pointers;
+  for (auto& run : runs) {
+    const auto& device = run.report.device.name;
+    const auto file = uses[file_name(run)] == 1 ? file_name(run) : run.recorded.file;
+    run.label = !device.empty() && uses[device] == 1 ? device : joined({file, device}, " · ");
+    pointers.push_back(&run);
+  }
+  return pointers;
+}
 
 /// Reads the inputs in turn. Runs wait until the end, since they are shown with each other.
 class PageBuilder {
@@ -43,9 +75,11 @@ class PageBuilder {
     const auto profiles = labelled(profiles_);
     const auto runs = labelled(runs_);
     std::vector<Section> sections;
-    if (profiles.size() > 1) sections.push_back(devices_side_by_side(profiles));
+    if (profiles.size() > 1)
+      sections.push_back(with_count(devices_side_by_side(first_few(profiles)), profiles));
     for (const auto* const profile : profiles) sections.push_back(device_section(*profile, kernels_));
-    if (auto section = runs_side_by_side(runs)) sections.push_back(std::move(*section));
+    if (auto section = runs_side_by_side(first_few(runs)))
+      sections.push_back(with_count(std::move(*section), runs));
     for (const auto* const run : runs) sections.push_back(run_section(*run));
     std::ranges::move(others_, std::back_inserter(sections));
     if (sections.empty()) {
@@ -60,25 +94,6 @@ class PageBuilder {
   void keep_matching(std::vector<Named>& list) const {
     if (options_.filter != "*")
       std::erase_if(list, [&](const Named& one) { return !filter_.matches(one.name); });
-  }
-
-  /// By the device where that tells them apart, or else by the file.
-  static std::vector<const Run*> labelled(std::vector<Run>& runs) {
-    const auto file_name = [](const Run& run) {
-      return std::filesystem::path(run.recorded.file).filename().string();
-    };
-    std::vector<const Run*> pointers;
-    for (auto& run : runs) {
-      const auto& device = run.report.device.name;
-      const bool device_tells = !device.empty() && std::ranges::count(runs, device, [](const Run& one) {
-                                                     return one.report.device.name;
-                                                   }) == 1;
-      const auto file =
-          std::ranges::count(runs, file_name(run), file_name) == 1 ? file_name(run) : run.recorded.file;
-      run.label = device_tells ? device : joined({file, device}, " · ");
-      pointers.push_back(&run);
-    }
-    return pointers;
   }
 
   void add_kernel(const std::string& name, const DeviceInfo& device, std::map<std::string, double> counters,

@@ -46,6 +46,7 @@ std::string peak_name(const RunRow& row, const PeakFamily& family) {
   if (!row.has_time() || peak_kind(row) != &family - peak_families.data()) return {};
   auto name = row.name.starts_with("transfer/") ? row.name.substr(0, row.name.find("/size:")) : row.name;
   name.erase(0, name.find('/') + 1);
+  if (name.starts_with("tensor/") || name.starts_with("atomic/")) name.erase(0, name.find('/') + 1);
   return name.find(':') == std::string::npos ? name : "";
 }
 
@@ -95,7 +96,7 @@ Chart peak_chart(Runs profiles, const PeakFamily& family) {
   if (values.empty()) return {};
   // Bars are easier to read, until most would be too short to see.
   sort_by(values, std::identity());
-  const bool suits_bars = values.back() < 40 * values[values.size() / 3];
+  const bool suits_bars = values.back() < 40 * values[profiles.size() > 1 ? 0 : values.size() / 3];
   chart.axis.spacing = suits_bars ? Spacing::from_zero : Spacing::decades;
   for (std::size_t device = 0; profiles.size() > 1 && device < profiles.size(); ++device) {
     chart.legend.push_back({profiles[device]->label, nth_style(device)});

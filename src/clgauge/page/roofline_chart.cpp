@@ -64,17 +64,14 @@ void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
         {"FP64", roofs.fp64, {"c2", Shape::none, Stroke::dashed}},
         {"FP32", roofs.fp32, {"c0", Shape::none, Stroke::solid}}}) {
     if (peak <= 0) continue;
-    auto roof = roof_series(fmt::format("{} {}", name, as_flops.text(peak)), style, peak,
-                            roofs.bytes_per_second, plot.x);
-    if (style.stroke == Stroke::solid || std::abs(std::log(peak / roofs.fp32)) > 0.3)
-      roof.marks.back().label = name;
-    plot.series.push_back(std::move(roof));
+    plot.series.push_back(roof_series(fmt::format("{} {}", name, as_flops.text(peak)), style, peak,
+                                      roofs.bytes_per_second, plot.x));
   }
   const double on_slope = std::sqrt(std::ranges::min(plot.x.covers) * roofs.fp32 / roofs.bytes_per_second);
   plot.series.push_back({"",
                          {"c0", Shape::none},
                          {{on_slope, on_slope * roofs.bytes_per_second, "",
-                           "memory " + as_rate("B/s").text(roofs.bytes_per_second)}}});
+                           "memory: " + as_rate("B/s").text(roofs.bytes_per_second)}}});
   plot.series.insert(plot.series.end(), points.begin(), points.end());
   plot.heading.caption = fmt::format("An FP32 kernel is bound by memory below {:.3g} FLOP a byte. {}",
                                      roofs.fp32 / roofs.bytes_per_second,

@@ -84,13 +84,13 @@ std::vector<Cell> benchmark_cells(const Run& run, const RunRow& row,
                                     : "no"}};
   }
   cells.resize(8);
+  cells.push_back({joined({row.skipped.value_or(time.message.substr(0, 400)), to_string(row.parameters),
+                           row.label, run.is_device_profile() ? format_sensors(row) : ""},
+                          "; ")});
   for (const auto& name : counters) {
     const auto found = row.counters.find(name);
     cells.push_back(found == row.counters.end() ? Cell() : as_number.cell(found->second));
   }
-  cells.push_back({joined({row.skipped.value_or(time.message.substr(0, 400)), to_string(row.parameters),
-                           row.label, run.is_device_profile() ? format_sensors(row) : ""},
-                          "; ")});
   return cells;
 }
 
@@ -142,10 +142,11 @@ DataTable benchmarks_table(const Run& run) {
                    {"Rate"},
                    {"Of limit"},
                    {"Local"},
-                   {"Verified", Holds::word}}};
+                   {"Verified", Holds::word},
+                   {"Notes", Holds::prose}}};
   const auto counters = counter_names(run);
   for (const auto& name : counters) table.columns.push_back({name});
-  table.columns.push_back({"Notes", Holds::prose});
+
   for (const auto& row : run.rows) table.rows.push_back(benchmark_cells(run, row, counters));
   return table;
 }

@@ -61,11 +61,11 @@ void add_landmarks(Plot& plot, const Search& search, const TrialPlacer& x_of) {
         {search.baseline_name + ", " + as_time.text(*search.baseline_time), *search.baseline_time});
 }
 
-Chart effect_chart(const Search& search, const Factor& factor) {
+Chart effect_chart(const Search& search, const Factor& factor, Width width) {
   Plot plot{{"Effect of " + factor.name, "its worst value costs " + as_ratio.text(factor.effect)},
             {factor.name, as_number, Spacing::linear, factor.values},
             {"time", as_time},
-            Width::third};
+            width};
   const auto x_of = [&](std::size_t trial) -> std::optional<double> {
     if (!factor.of_trial[trial]) return std::nullopt;
     return static_cast<double>(*factor.of_trial[trial]);
@@ -97,13 +97,13 @@ Chart local_size_chart(const Search& search) {
   auto tried = scatter_trials(plot, search, x_of);
   auto fastest = fastest_at_each(search, x_of);
   const bool has_several_at_a_size = tried.marks.size() > fastest.marks.size() + 1;
-  fastest.name = has_several_at_a_size ? "fastest of each size" : "";
+  fastest.name = has_several_at_a_size ? "fastest" : "";
   if (has_several_at_a_size) plot.series.push_back(std::move(tried));
   plot.series.push_back(std::move(fastest));
   add_landmarks(plot, search, x_of);
   for (auto& series : plot.series) {
     if (series.style.shape == Shape::star)
-      series.marks.front().label = to_string(search.trials[search.landmarks.back().trial].local);
+      series.name += ", " + to_string(search.trials[search.landmarks.back().trial].local);
   }
   return draw(plot);
 }
@@ -129,13 +129,16 @@ Chart progress_chart(const Search& search) {
 }
 
 std::vector<Chart> effect_charts(const Search& search) {
-  std::vector<Chart> charts;
+  std::vector<const Factor*> factors;
   for (const auto& factor : search.factors) {
     const bool is_drawn_already =
         factor.echoes_a_parameter || (factor.is_local && search.factors.size() == 1);
-    if (!is_drawn_already && charts.size() < most_effect_charts)
-      charts.push_back(effect_chart(search, factor));
+    if (!is_drawn_already && factors.size() < most_effect_charts) factors.push_back(&factor);
   }
+  std::vector<Chart> charts;
+  charts.reserve(factors.size());
+  for (const auto* const factor : factors)
+    charts.push_back(effect_chart(search, *factor, factors.size() < 3 ? Width::half : Width::third));
   return charts;
 }
 

@@ -51,9 +51,12 @@ HeatCell cell_of(const Search& search, const std::vector<std::size_t>& indices) 
   if (indices.size() > 1)
     cell.tip += fmt::format("\n{} tried here{}", indices.size(),
                             failures > 0 ? fmt::format(", {} failed", failures) : "");
-  for (const auto& landmark : search.landmarks) {
-    if (std::ranges::count(indices, landmark.trial) > 0)
-      cell.badges.insert(cell.badges.begin(), {"ink", landmark.style.shape});
+  for (const auto& [name, style, index] : search.landmarks) {
+    // The heuristic's badge would mislead beside the time of a faster configuration.
+    const auto& trial = search.trials[index];
+    const bool is_shown = trial.parameters == shown.parameters && trial.local == shown.local;
+    if (is_shown || (style.shape == Shape::star && std::ranges::count(indices, index) > 0))
+      cell.badges.push_back({name, {"ink", style.shape}});
   }
   return cell;
 }
@@ -70,10 +73,6 @@ Chart map_of(const Search& search, const std::string& title, const Factor& acros
   for (const auto& [place, indices] : trials_at) {
     auto& cell = map.cells.emplace_back(cell_of(search, indices));
     std::tie(cell.column, cell.row) = place;
-  }
-  for (const auto& [name, style, trial] : search.landmarks) {
-    if (columns.place_of(trial) && rows.place_of(trial))
-      map.legend.insert(map.legend.begin(), {name, {"ink", style.shape}});
   }
   if (search.baseline_time) map.on_scale = {search.baseline_name, *search.baseline_time / search.least};
   map.heading.caption = joined({"A cell shows the fastest that was tried there; an empty one was not tried.",

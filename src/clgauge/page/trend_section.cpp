@@ -25,6 +25,15 @@ struct Trend {
   std::vector<stats::Point> shifts{};
   std::vector<std::pair<std::size_t, std::string>> failures{};
 
+  /// One run is too few for a new level, but it may be the first of one.
+  double latest_change() const {
+    std::vector<double> level;
+    for (std::size_t i = 0; i + 1 < times.size(); ++i) {
+      if (shifts.empty() || times[i].x >= shifts.back().x) level.push_back(times[i].y);
+    }
+    return level.empty() ? 0 : times.back().y / stats::median(level) - 1;
+  }
+
   double largest_shift() const {
     double largest = 0;
     for (const auto& shift : shifts) {
@@ -60,7 +69,8 @@ std::vector<Trend> find_trends(const RunSet& set, double threshold, std::vector<
     }
   }
   sort_by(trends, [](const Trend& trend) {
-    return std::pair(-std::abs(std::log1p(trend.largest_shift())), trend.failures.empty());
+    return std::pair(-std::abs(std::log1p(trend.largest_shift())),
+                     trend.failures.empty() ? -std::abs(std::log1p(trend.latest_change())) : -HUGE_VAL);
   });
   return trends;
 }
@@ -80,7 +90,7 @@ AxisPlan runs_axis(const RunSet& set) {
 }
 
 Series levels_of(const Trend& trend) {
-  Series levels{"level", {"c1", Shape::none, Stroke::steps}};
+  Series levels{"level", {"c6", Shape::none, Stroke::steps}};
   auto first = trend.times.begin();
   for (std::size_t i = 0; i <= trend.shifts.size() && first != trend.times.end(); ++i) {
     const double end = i < trend.shifts.size() ? trend.shifts[i].x : INFINITY;
@@ -106,8 +116,11 @@ Chart trend_chart(const Trend& trend, const RunSet& set, const AxisPlan& x, doub
   if (most.y > 10 * least.y) plot.y.spacing = Spacing::decades;
   // Otherwise the least noise would fill the chart.
   plot.y.covers = {least.y / (1 + threshold), most.y * (1 + threshold)};
-  for (const auto& [run, change] : trend.shifts)
-    plot.moments.push_back({as_change.text(change), run - 0.5, change > 0 ? "bad" : "good"});
+  for (const auto& [run, change] : trend.shifts) {
+    const auto commit = set.runs[static_cast<std::size_t>(run)].commit.substr(0, 7);
+    plot.moments.push_back(
+        {joined({as_change.text(change), commit}, " at "), run - 0.5, change > 0 ? "bad" : "good"});
+  }
   for (const auto& [run, cause] : trend.failures)
     plot.failures.push_back({static_cast<double>(run), 0, tip(static_cast<double>(run), "failed: " + cause)});
   plot.series = {levels_of(trend), std::move(runs)};
@@ -145,6 +158,7 @@ DataTable trends_table(const std::vector<Trend>& trends, std::size_t run_count, 
                    {"Runs"},
                    {"First"},
                    {"Latest"},
+                   {"Against its level"},
                    {"Shifts"},
                    {"Largest shift"},
                    {"Failures"}}};
@@ -159,6 +173,7 @@ DataTable trends_table(const std::vector<Trend>& trends, std::size_t run_count, 
          count(trend.times.size()),
          trend.times.empty() ? Cell() : as_time.cell(trend.times.front().y),
          trend.times.empty() ? Cell() : as_time.cell(trend.times.back().y),
+         trend.times.size() > 1 ? as_change.cell(trend.latest_change()) : Cell(),
          count(trend.shifts.size()),
          shift == 0 ? Cell() : Cell{as_change.text(shift), shift, shift > 0 ? "bad" : "good"},
          count(trend.failures.size())});
@@ -186,12 +201,15 @@ Section trend_section(const RunSet& set, double threshold) {
     section.notices.emplace_back("There are too few runs to tell a shift from noise.");
   const auto x = runs_axis(set);
   for (const auto& trend : trends) {
-    if (section.charts.size() < most_trend_charts) section.add(trend_chart(trend, set, x, threshold));
+    const bool stands_out =
+        !trend.shifts.empty() || !trend.failures.empty() || std::abs(trend.latest_change()) > threshold;
+    const auto room = stands_out || trends.size() <= most_trend_charts ? most_trend_charts : 2;
+    if (section.charts.size() < room) section.add(trend_chart(trend, set, x, threshold));
   }
   if (trends.size() > most_trend_charts) {
     section.notices.push_back(
-        fmt::format("The charts are of {} benchmarks, the largest shifts first. The table has every trend; "
-                    "--filter charts others.",
+        fmt::format("The charts are of the {} benchmarks that moved most. The table has every trend, and "
+                    "--filter charts any.",
                     section.charts.size()));
   }
   section.tables = {shifts_table(shifts), trends_table(trends, set.runs.size(), threshold)};

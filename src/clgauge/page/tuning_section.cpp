@@ -125,9 +125,9 @@ Section tuning_section(const Tuning& tuning) {
                          " · "),
                   tuning_tiles(tuning, search), tuning_notices(tuning)};
   section.add(local_size_chart(search));
+  section.add(progress_chart(search));
   section.add(local_size_map(search));
   section.add(parameter_map(search));
-  section.add(progress_chart(search));
   for (auto& chart : effect_charts(search)) section.add(std::move(chart));
   section.tables = {trials_table("The final race", tuning.leaders, tuning, search),
                     trials_table("All trials", tuning.trials, tuning, search)};
