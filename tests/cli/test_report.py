@@ -122,6 +122,15 @@ def test_a_sweep_of_local_sizes(show, tmp_path):
     )
 
 
+def test_names_that_differ_in_a_number_make_a_curve(show, tmp_path):
+    rows = [row(f"gemm/n:{n}/m:{n}", n**3) for n in (64, 128, 256)]
+    rows += [row(f"sort<{type}>/{n}", n, items_per_second=2e6) for type in ("int", "char") for n in (1, 2, 3)]
+    page = show(write_run(tmp_path / "run.json", rows))
+    assert page.texts(TITLES) == ["Times", "gemm", "sort"]
+    assert {"n (log scale)", "1 ms"} < set(page.texts(f"{chart('gemm')} text"))
+    assert {"<int>", "<char>", "2 M/s"} < set(page.texts(f"{chart('sort')} text"))
+
+
 def test_a_comparison_has_the_worst_first(show, tmp_path):
     factors = {"steady": 1, "better": 0.7, "bad": 1.2, "worse": 1.5}
     base = [one for name in [*factors, "broken"] for one in around(name, 100)]

@@ -74,10 +74,12 @@ void Axis::lay_out_logarithmic(const Quantity& quantity, double least, double mo
   high_ = std::log(most) + padding;
   least = std::exp(low_);
   most = std::exp(high_);
-  if (most < (in_octaves ? 4 : 6) * least)
+  if (most < (in_octaves ? 4 : 3) * least)
     return add_round_ticks(quantity, least, most, round_step(quantity, least, most));
   const double base = in_octaves ? 2 : 10;
-  const auto multiples = in_octaves || most > 500 * least ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0};
+  const auto multiples = in_octaves || most > 500 * least ? std::vector{1.0}
+                         : most > 15 * least              ? std::vector{1.0, 2.0, 5.0}
+                                                          : std::vector{1.0, 1.5, 2.0, 3.0, 5.0, 7.0};
   for (auto power = std::lround(low_ / std::log(base)) - 1; std::pow(base, power) <= most; ++power) {
     for (const double multiple : multiples) {
       const double value = multiple * std::pow(base, power);

@@ -82,7 +82,7 @@ Section device_section(const Run& profile, const std::vector<RooflineKernel>& ke
   Section section{
       profile.label,
       joined({device.platform, "driver " + device.driver, format_count(device.compute_units, "compute unit"),
-              format_bytes(device.global_memory_bytes), profile.origin()},
+              format_bytes(device.global_memory_bytes), profile.recorded.file, profile.origin()},
              " · "),
       {},
       notices_of(profile)};

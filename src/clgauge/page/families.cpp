@@ -45,7 +45,8 @@ std::vector<Family> families_of(const std::vector<const RunRow*>& rows) {
   return families;
 }
 
-std::size_t most_varied_argument(const Family& family) {
+/// Its position, and the number of its values.
+std::pair<std::size_t, std::size_t> most_varied_argument(const Family& family) {
   std::vector<std::set<double>> values;
   for (const auto& member : family.members) {
     values.resize(std::max(values.size(), member.arguments.size()));
@@ -53,11 +54,12 @@ std::size_t most_varied_argument(const Family& family) {
       if (const auto argument = argument_in(member.arguments[i])) values[i].insert(argument->value);
     }
   }
-  return std::ranges::max_element(values, {}, &std::set<double>::size) - values.begin();
+  const auto most = std::ranges::max_element(values, {}, [](const auto& one) { return one.size(); });
+  return {most - values.begin(), most->size()};
 }
 
 Plot family_plot(const Family& family, const std::string& subject) {
-  const auto varied = most_varied_argument(family);
+  const auto [varied, value_count] = most_varied_argument(family);
   const auto quantity = family.members.front().row->quantity();
   const bool by_rate = !quantity.unit.empty() && std::ranges::all_of(family.members, [&](const Member& one) {
     return one.row->quantity().unit == quantity.unit;
@@ -68,7 +70,9 @@ Plot family_plot(const Family& family, const std::string& subject) {
     const auto argument = varied < arguments.size() ? argument_in(arguments[varied]) : std::nullopt;
     if (!argument) continue;
     if (!argument->key.empty()) plot.x = {argument->key, argument->is_bytes ? as_bytes : as_number};
-    arguments[varied] = arguments.size() > 1 ? "*" : "";
+    arguments[varied] = "*";
+    // The others may only follow it, as the sides of a square matrix do.
+    if (arguments.size() == 1 || value_count == family.members.size()) arguments.clear();
     const auto [entry, is_new] =
         positions.try_emplace(joined({variant, joined(arguments, "/")}, "/"), plot.series.size());
     if (is_new) plot.series.push_back({entry->first, {}});
@@ -88,7 +92,7 @@ Plot family_plot(const Family& family, const std::string& subject) {
     auto& [name, style, marks] = plot.series[i];
     sort_by(marks, [](const Mark& mark) { return mark.x; });
     style = nth_style(i, Stroke::solid);
-    if (plot.series.size() == 1) name.clear();
+    if (plot.series.size() == 1 && !name.starts_with('<')) name.clear();
     // Arguments that double are spread evenly by octaves, and those that count up are not.
     if (marks[marks.size() / 2].x < 0.3 * marks.back().x) plot.x.spacing = Spacing::octaves;
   }

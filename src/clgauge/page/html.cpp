@@ -99,7 +99,11 @@ std::string cell_html(const Cell& cell, const DataTable::Column& column) {
       cell.svg);
 }
 
-std::string table_html(const DataTable& table) {
+std::string table_id(std::size_t section, std::size_t table) {
+  return fmt::format("table-{}-{}", section, table + 1);
+}
+
+std::string table_html(const DataTable& table, const std::string& id) {
   if (table.rows.empty()) return {};
   std::vector<std::size_t> columns;
   std::string head;
@@ -124,11 +128,11 @@ std::string table_html(const DataTable& table) {
                        ? fmt::format(" (the first {} of {})", most_table_rows, table.rows.size())
                        : "";
   return fmt::format(
-      R"(<div class="table"><div class="bar"><h3>{0}{1}</h3><output></output>)"
+      R"(<div class="table" id="{4}"><div class="bar"><h3>{0}{1}</h3><output></output>)"
       R"(<input type="search" placeholder="Filter" aria-label="Filter {0}"></div>)"
       R"(<div class="scroll"><table><thead><tr>{2}</tr></thead><tbody>{3}</tbody></table></div>)"
       R"(<button type="button" class="more" hidden></button></div>)",
-      xml_text(table.title), cut, head, body);
+      xml_text(table.title), cut, head, body, id);
 }
 
 std::string notices_html(const std::vector<std::string>& notices) {
@@ -151,24 +155,38 @@ std::string section_html(const Section& section, std::size_t number, FileNamer& 
                           tiles, notices_html(section.notices));
   for (const auto& chart : section.charts) html += figure_html(chart, namer.name(chart));
   html += "</div>";
-  for (const auto& table : section.tables) html += table_html(table);
+  for (std::size_t i = 0; i < section.tables.size(); ++i)
+    html += table_html(section.tables[i], table_id(number, i));
   return html + "</section>\n";
+}
+
+/// To the sections; if there is only one, to its tables, which come after all its charts.
+std::string links_html(const std::vector<Section>& sections) {
+  std::string links;
+  const auto link = [&](const std::string& id, const std::string& text) {
+    links += fmt::format(R"(<a href="#{}">{}</a>)", id, xml_text(text));
+  };
+  if (sections.size() > 1) {
+    for (std::size_t i = 0; i < sections.size(); ++i)
+      link(fmt::format("section-{}", i + 1), sections[i].title);
+    return links;
+  }
+  const auto& tables = sections.at(0).tables;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if (!tables[i].rows.empty()) link(table_id(1, i), tables[i].title);
+  }
+  return links;
 }
 
 }  // namespace
 
 std::string page_as_html(const std::vector<Section>& sections) {
-  std::string links;
   std::string body;
   FileNamer namer;
-  for (std::size_t i = 0; i < sections.size(); ++i) {
-    if (sections.size() > 1)
-      links += fmt::format(R"(<a href="#section-{}">{}</a>)", i + 1, xml_text(sections[i].title));
-    body += section_html(sections[i], i + 1, namer);
-  }
+  for (std::size_t i = 0; i < sections.size(); ++i) body += section_html(sections[i], i + 1, namer);
   return fmt::format(fmt::runtime(asset("page.html")), fmt::arg("title", xml_text(sections.at(0).title)),
                      fmt::arg("version", version()), fmt::arg("page_style", asset("page.css")),
-                     fmt::arg("chart_style", asset("chart.css")), fmt::arg("links", links),
+                     fmt::arg("chart_style", asset("chart.css")), fmt::arg("links", links_html(sections)),
                      fmt::arg("sections", body), fmt::arg("script", asset("page.js")));
 }
 

@@ -114,7 +114,7 @@ std::string Run::state_of(const RunRow& row) const {
 std::string Run::origin() const {
   const auto commit =
       fmt::format("commit {:.12}{}", recorded.commit, recorded.commit_dirty ? ", modified" : "");
-  return joined({recorded.file, recorded.date, recorded.commit.empty() ? "" : commit}, " · ");
+  return joined({recorded.date, recorded.commit.empty() ? "" : commit}, " · ");
 }
 
 Run parse_run(const std::string& text, const std::string& file) {

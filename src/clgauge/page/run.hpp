@@ -42,7 +42,7 @@ struct Run {
   const RunRow* timed(std::string_view name) const;
   /// "skipped", "failed" or a status.
   std::string state_of(const RunRow& row) const;
-  /// The file, the date and the commit.
+  /// The date and the commit.
   std::string origin() const;
 };
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <array>
 #include <map>
 
 #include "clgauge/core/units.hpp"
@@ -76,7 +76,7 @@ Section run_section(const Run& run) {
   const auto failed = static_cast<std::size_t>(
       std::ranges::count_if(run.rows, [](const auto& row) { return !row.measurement.ok(); }));
   Section section{
-      std::filesystem::path(run.recorded.file).filename().string(),
+      run.recorded.file,
       joined({format_count(run.rows.size(), "benchmark"), machine_in_words(run), run.origin()}, " · "),
       {},
       notices_of(run)};

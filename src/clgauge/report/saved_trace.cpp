@@ -16,6 +16,13 @@ namespace {
 
 using Activity = SavedTrace::Activity;
 
+Activity activity_called(const Json& name) {
+  if (name == "kernel") return Activity::kernel;
+  if (name == "transfer") return Activity::transfer;
+  if (name == "build") return Activity::build;
+  throw Error(fmt::format("its \"cat\" is {}, not kernel, transfer or build", dump_compact(name)));
+}
+
 std::string sizes_text(const Json& sizes) {
   return sizes.is_string() ? sizes.get<std::string>()
          : sizes.is_null() ? "by the driver"
@@ -95,13 +102,9 @@ SavedTrace parse_trace(const std::string& text, const std::string& file) {
       if (depth != 2 || event != Json::parse_event_t::object_end || outer_key != "traceEvents") return true;
       place = fmt::format("traceEvents[{}]: ", index++);
       if (parsed.at("ph") == "X") {
-        const auto category = parsed.value("cat", "");
         const double start = 1e3 * parsed.at("ts").get<double>();
-        spans[{category == "kernel"  ? Activity::kernel
-               : category == "build" ? Activity::build
-                                     : Activity::transfer,
-               parsed.at("name")}]
-            .push_back({start, start + 1e3 * parsed.at("dur").get<double>()});
+        spans[{activity_called(parsed.at("cat")), parsed.at("name")}].push_back(
+            {start, start + 1e3 * parsed.at("dur").get<double>()});
       }
       place.clear();
       return false;
