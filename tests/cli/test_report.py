@@ -73,7 +73,7 @@ def test_a_tuning_marks_the_winner_the_driver_and_the_failures(show, tmp_path):
     }
     tuning = tune(write_spec(tmp_path, source, **keys), tmp_path / "tuned.json")
     page = show(tmp_path / "tuned.json")
-    assert page.texts(TITLES)[:3] == ["Time against local size", "Local sizes", "Best so far"]
+    assert page.texts(TITLES)[:3] == ["Time against local size", "Best so far", "Local sizes"]
     labels = page.texts(f"{chart('Local sizes')} text")
     assert "all failed" in labels and any(label.startswith("driver's choice: ") for label in labels)
     assert ("winner" in labels) == (tuning["best"]["local"] is not None)
@@ -108,9 +108,9 @@ def test_a_search_shows_the_effect_of_each_parameter(show, tmp_path):
     ]
     clgauge("tune", *replay)
     page = show(tmp_path / "tuned.json")
-    assert page.texts(TITLES) == ["A and B", "Best so far", "Effect of B", "Effect of A", "Effect of C"]
+    assert page.texts(TITLES) == ["Best so far", "A and B", "Effect of B", "Effect of A", "Effect of C"]
     assert "its worst value costs 60.00×" in page.texts(f"{chart('Effect of A')} text")
-    assert "Only the fastest 36 of the 60 values of A." in page.texts("figcaption")[0]
+    assert "Only the fastest 36 of the 60 values of A." in page.texts("figcaption")[1]
 
 
 def test_a_sweep_of_local_sizes(show, tmp_path):

@@ -94,7 +94,10 @@ Plot family_plot(const Family& family, const std::string& subject) {
     style = nth_style(i, Stroke::solid);
     if (plot.series.size() == 1 && !name.starts_with('<')) name.clear();
     // Arguments that double are spread evenly by octaves, and those that count up are not.
-    if (marks[marks.size() / 2].x < 0.3 * marks.back().x) plot.x.spacing = Spacing::octaves;
+    const double first = marks.front().x;
+    const double last = marks.back().x;
+    if (last >= 4 * first && marks[(marks.size() - 1) / 2].x < first + 0.35 * (last - first))
+      plot.x.spacing = Spacing::octaves;
   }
   if (plot.x.spacing != Spacing::octaves) plot.x.spacing = Spacing::linear;
   return plot;
