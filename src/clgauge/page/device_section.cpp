@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/device_charts.hpp"
@@ -39,16 +41,19 @@ DataTable device_facts(const std::vector<DeviceInfo>& devices) {
 /// The fastest of the rows that `is_wanted`, against its limit.
 void add_peak_tile(Section& section, const Run& profile, const std::string& label,
                    bool (*is_wanted)(const std::string&)) {
-  const RunRow* peak = nullptr;
+  // Of a series of sizes, the last stands for all: a cache may serve the others.
+  std::map<std::string, const RunRow*> series;
   for (const auto& row : profile.rows) {
-    if (row.has_time() && is_wanted(row.name) && (peak == nullptr || row.rate() > peak->rate())) peak = &row;
+    if (row.has_time() && is_wanted(row.name)) series[row.name.substr(0, row.name.find("/size:"))] = &row;
   }
-  if (peak == nullptr) return;
+  if (series.empty()) return;
+  const auto& [name, peak] =
+      *std::ranges::max_element(series, {}, [](const auto& one) { return one.second->rate(); });
   const auto& findings = profile.report.profile;
   section.tiles.push_back({label, peak->quantity().text(peak->figure()),
                            findings && findings->limits.contains(peak->name)
                                ? share_text(peak->rate() / findings->limits.at(peak->name)) + " of the limit"
-                               : peak->name.substr(0, peak->name.find("/size:"))});
+                               : name});
 }
 
 void add_device_tiles(Section& section, const Run& profile) {

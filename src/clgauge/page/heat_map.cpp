@@ -87,7 +87,7 @@ Chart draw(const HeatMap& map) {
   for (const auto& cell : map.cells) {
     const auto box = box_of(cell);
     if (!cell.badges.empty() && cell.ratio)
-      canvas.rectangle({box.left + 1.5, box.top + 1.5, box.right - 1.5, box.bottom - 1.5},
+      canvas.rectangle({box.left + 0.6, box.top + 0.6, box.right - 0.6, box.bottom - 0.6},
                        "line " + contrast_with(*cell.ratio));
     Pixel corner{box.left + 1, box.top + 1};
     for (const auto& badge : cell.badges) {

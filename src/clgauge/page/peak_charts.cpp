@@ -65,11 +65,22 @@ Bar peak_bar(const Run& run, const RunRow& row, const PeakFamily& family) {
   return bar;
 }
 
+/// Bars are easier to read than points, until a device's, or most, would be too short to see.
+bool bars_suit(const std::vector<BarRow>& rows) {
+  std::vector<double> values;
+  for (const auto& row : rows) {
+    for (const auto& bar : row.bars) {
+      if (bar.value) values.push_back(*bar.value);
+    }
+  }
+  sort_by(values, std::identity());
+  return values.back() < 40 * values[rows.front().bars.size() > 1 ? 0 : values.size() / 3];
+}
+
 Chart peak_chart(Runs profiles, const PeakFamily& family) {
   BarChart chart{{family.title, subject_of(profiles)},
                  {family.axis, family.unit.empty() ? as_time : as_rate(std::string(family.unit))}};
   std::map<std::string, std::size_t> positions;
-  std::vector<double> values;
   bool has_limits = false;
   for (std::size_t device = 0; device < profiles.size(); ++device) {
     const auto& run = *profiles[device];
@@ -88,15 +99,8 @@ Chart peak_chart(Runs profiles, const PeakFamily& family) {
       has_limits = has_limits || bar.limit > 0;
     }
   }
-  for (const auto& row : chart.rows) {
-    for (const auto& bar : row.bars) {
-      if (bar.value) values.push_back(*bar.value);
-    }
-  }
-  if (values.empty()) return {};
-  // Bars are easier to read, until most would be too short to see.
-  sort_by(values, std::identity());
-  const bool suits_bars = values.back() < 40 * values[profiles.size() > 1 ? 0 : values.size() / 3];
+  if (chart.rows.empty()) return {};
+  const bool suits_bars = bars_suit(chart.rows);
   chart.axis.spacing = suits_bars ? Spacing::from_zero : Spacing::decades;
   for (std::size_t device = 0; profiles.size() > 1 && device < profiles.size(); ++device) {
     chart.legend.push_back({profiles[device]->label, nth_style(device)});

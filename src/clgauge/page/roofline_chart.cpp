@@ -59,26 +59,27 @@ void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
     for (const auto& mark : series.marks)
       plot.x.covers.insert(plot.x.covers.end(), {mark.x / 1.5, mark.x * 1.5});
   }
+  const double bandwidth = roofs.bytes_per_second;
+  auto slope = roof_series("memory " + as_rate("B/s").text(bandwidth), {"ink", Shape::none, Stroke::solid},
+                           std::max({roofs.fp16, roofs.fp32, roofs.fp64}), bandwidth, plot.x);
+  slope.marks.pop_back();
+  plot.series.push_back(std::move(slope));
   for (const auto& [name, peak, style] :
-       {std::tuple("FP16", roofs.fp16, Style{"c3", Shape::none, Stroke::dashed}),
+       {std::tuple("FP32", roofs.fp32, Style{"c0", Shape::none, Stroke::solid}),
         {"FP64", roofs.fp64, {"c2", Shape::none, Stroke::dashed}},
-        {"FP32", roofs.fp32, {"c0", Shape::none, Stroke::solid}}}) {
+        {"FP16", roofs.fp16, {"c3", Shape::none, Stroke::dashed}}}) {
     if (peak <= 0) continue;
-    plot.series.push_back(roof_series(fmt::format("{} {}", name, as_flops.text(peak)), style, peak,
-                                      roofs.bytes_per_second, plot.x));
+    auto roof = roof_series(fmt::format("{} {}", name, as_flops.text(peak)), style, peak, bandwidth, plot.x);
+    roof.marks.erase(roof.marks.begin());
+    plot.series.push_back(std::move(roof));
   }
-  const double on_slope = std::sqrt(std::ranges::min(plot.x.covers) * roofs.fp32 / roofs.bytes_per_second);
-  plot.series.push_back({"",
-                         {"c0", Shape::none},
-                         {{on_slope, on_slope * roofs.bytes_per_second, "",
-                           "memory: " + as_rate("B/s").text(roofs.bytes_per_second)}}});
   plot.series.insert(plot.series.end(), points.begin(), points.end());
-  plot.heading.caption = fmt::format("An FP32 kernel is bound by memory below {:.3g} FLOP a byte. {}",
-                                     roofs.fp32 / roofs.bytes_per_second,
-                                     points[1].marks.empty() && points[2].marks.empty()
-                                         ? "Kernels of runs and tunings on this device are shown here if "
-                                           "their specs give both bytes and flops."
-                                         : "One above the slope is served by a cache.");
+  plot.heading.caption = fmt::format(
+      "An FP32 kernel is bound by memory below {:.3g} FLOP a byte. {}", roofs.fp32 / roofs.bytes_per_second,
+      points[1].marks.empty() && points[2].marks.empty()
+          ? "Kernels of runs and tunings on this device are shown here if "
+            "their specs give both bytes and flops."
+          : "Above the slope, a cache serves it, or its bytes are overstated.");
 }
 
 }  // namespace
