@@ -15,7 +15,7 @@ enum class T1Fill { constant, random, generator, raw_file, script, hdf_file };
 enum class T1Memory { scalar, vector, local, symbol };
 
 ElementType t1_type(const Field& argument) {
-  const auto field = argument.require("Type", "such as \"float\" or \"int32\"");
+  const auto field = argument.require("Type", R"(such as "float" or "int32")");
   const std::map<std::string, std::string> names{
       {"bool", "uchar"}, {"int8", "char"},   {"uint8", "uchar"}, {"int16", "short"},  {"uint16", "ushort"},
       {"int32", "int"},  {"uint32", "uint"}, {"int64", "long"},  {"uint64", "ulong"}, {"custom", "uchar"}};

@@ -17,6 +17,14 @@ std::vector<expr::Token> t1_tokens(const std::string& text, const Field& field) 
   }
 }
 
+/// To Kernel Tuner, max(TILE) is the largest value that TILE may take.
+bool is_measured(const std::vector<expr::Token>& tokens, std::size_t name) {
+  if (name < 2 || name + 1 >= tokens.size()) return false;
+  const auto function = tokens[name - 2].text;
+  return tokens[name - 1].text == "(" && tokens[name + 1].text == ")" &&
+         (function == "max" || function == "min" || function == "len");
+}
+
 std::string values_as_list(const Parameter& parameter) {
   std::vector<std::string> values;
   values.reserve(parameter.values.size());
@@ -66,11 +74,7 @@ std::string T1Expressions::translate(const Field& field) {
     const bool is_indexed = text_at(i + 1) == "[";
     if (parameter != parameters_.end()) {
       known.push_back(word);
-      // To Kernel Tuner, max(TILE) is the largest value that TILE may take.
-      const bool is_measured =
-          text_at(i - 1) == "(" && text_at(i + 1) == ")" &&
-          (text_at(i - 2) == "max" || text_at(i - 2) == "min" || text_at(i - 2) == "len");
-      if (is_indexed || is_measured) word = values_as_list(*parameter);
+      if (is_indexed || is_measured(tokens, i)) word = values_as_list(*parameter);
     } else if (word == "ProblemSize" && !problem_size_.empty()) {
       const bool is_number = problem_size_.size() == 1 && !is_indexed;
       word =
