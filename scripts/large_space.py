@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tunes spaces of 10^12 combinations, and prints how soon the first result is in and the peak memory."""
+"""Tunes spaces of 10^12 combinations, and prints how soon each search is under way, and its memory."""
 
 import json
 import os
@@ -35,9 +35,12 @@ def measure(clgauge: Path, constraints: list[str], folder: Path) -> str:
     start = time.perf_counter()
     process = subprocess.Popen(
         [clgauge, "tune", folder / "k.json", "--budget=20", "--out", out],
-        stdout=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
         env=os.environ | {"POCL_CACHE_DIR": str(folder)},
     )
+    assert process.stdout is not None
+    process.stdout.readline()  # The device is named after one build and the count, as the first trial begins.
+    first_trial = time.perf_counter() - start
     while process.poll() is None and not (journal.exists() and '"trial"' in journal.read_text()):
         time.sleep(0.005)
     first_result = time.perf_counter() - start
@@ -47,12 +50,15 @@ def measure(clgauge: Path, constraints: list[str], folder: Path) -> str:
         own_peak = int(status.split()[0]) if status else own_peak
         time.sleep(0.05)
     tuning = json.loads(out.read_text())["tunings"][0]
-    return f"{tuning['space_size']:.1e} | {first_result:.2f} s | {own_peak / 1024:.0f} MiB"
+    return (
+        f"{tuning['space_size']:.1e} | {first_trial:.2f} s | {first_result:.2f} s | {own_peak / 1024:.0f} MiB"
+    )
 
 
 def main() -> None:
     options = parser_with_program(__doc__).parse_args()
-    print("| Constraints | Candidates | First result | The tuner's peak |\n|---|---|---|---|")
+    print("| Constraints | Candidates | First trial begins | First result | The tuner's peak |")
+    print("|---" * 5 + "|")
     for title, constraints in CONSTRAINTS.items():
         with tempfile.TemporaryDirectory() as folder:
             print(f"| {title} | {measure(options.clgauge, constraints, Path(folder))} |", flush=True)
