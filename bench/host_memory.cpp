@@ -28,8 +28,8 @@ std::shared_ptr<float> pageable_block(const Session& session) {
   ask_for_huge_pages(block.get(), bytes);
   // Some GPUs' drivers are many times slower for a pointer that is not on a page. A CPU's calls memcpy, which
   // on AMD's cores is three times slower when the target lies just after the source within their pages.
-  const auto offset = is_cpu(session.info()) ? page / 2 : 0;
-  return {block, static_cast<float*>(block.get()) + offset / sizeof(float)};
+  const auto offset = is_cpu(session.info()) ? page / 2 / sizeof(float) : 0;
+  return {block, static_cast<float*>(block.get()) + offset};
 }
 
 struct HeldBlock {

@@ -13,7 +13,8 @@ from harness import CLGAUGE, QUICK, ROOT, SANITIZED, Report, clgauge, measure, r
 from runs import compare
 
 SMALL_DEVICE = {"POCL_MEMORY_LIMIT": "1", "POCL_MAX_WORK_GROUP_SIZE": "64"}
-REPEATED_KERNELS = "MiB|:(8|[2-9][0-9]+|1[0-9]{2})KiB|intensity:[02-9]|intensity:1[0-9]|stride:|launch/.*_|local:[0-79]|exp|log"
+REPEATED_KERNELS = "MiB|:(8|[2-9][0-9]+|1[0-9]{2,})KiB|intensity:([02-9]|1[0-9])|stride:|local:[0-79]"
+REPEATED_KERNELS += "|launch/.*_|exp|log|int16|int64|fp64|memory/(mul|add)"
 ONE_SAMPLE = "--benchmark_min_time=1x"
 
 

@@ -61,6 +61,7 @@ class SimulatedPairs : public PairSource {
 
   std::vector<Entry> entries() const override {
     std::vector<Entry> listed;
+    listed.reserve(suite_size);
     for (std::size_t i = 0; i < suite_size; ++i) listed.push_back({std::to_string(i), true});
     return listed;
   }

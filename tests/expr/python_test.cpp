@@ -119,7 +119,7 @@ TEST(Python, AgreesOnValueTypeAndFailure) {
   const auto output = scratch.path() / "results.txt";
   const auto command = fmt::format("python3 '{}/tests/expr/oracle.py' '{}' > '{}'", CLGAUGE_SOURCE_DIR,
                                    input.string(), output.string());
-  ASSERT_EQ(std::system(command.c_str()), 0);
+  ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
   const auto results = split(read_text(output, 1U << 26U), "\n");
   ASSERT_EQ(results.size(), count);
 

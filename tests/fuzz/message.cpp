@@ -51,8 +51,10 @@ void message(std::string_view input) {
     received += *line + '\n';
     try {
       read_as_its_receiver_would(Json::parse(*line, nullptr, false));
-    } catch (const Json::exception&) {  // These two end a run with a message.
+    } catch (const Json::exception&) {
+      continue;  // This and the next end a run with a message.
     } catch (const Error&) {
+      continue;
     }
   }
   require(received == input.substr(0, input.rfind('\n') + 1), "the lines are not those that were sent");

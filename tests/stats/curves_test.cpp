@@ -13,6 +13,7 @@ namespace {
 /// 4, 6, 8, 12 and so on.
 std::vector<Point> ladder_of(const std::vector<double>& heights) {
   std::vector<Point> points;
+  points.reserve(heights.size());
   for (const auto height : heights)
     points.push_back(
         {std::ldexp(points.size() % 2 == 0 ? 4 : 6, static_cast<int>(points.size() / 2)), height});

@@ -54,9 +54,8 @@ std::string format_count(std::uint64_t count, std::string_view one, std::string_
 
 std::optional<double> parse_number(std::string_view text) {
   double value = 0;
-  const auto* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || stop != text.end() || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 

@@ -72,7 +72,7 @@ void collect_everywhere(std::size_t patience) {
 
 bool is_held(cl_event event) {
   auto& in_flight = per_process<InFlight>();
-  const std::lock_guard lock(in_flight.mutex);
+  const std::scoped_lock lock(in_flight.mutex);
   return std::ranges::any_of(in_flight.queues, [&](const auto& queue) {
     return std::any_of(queue->pending.rbegin(), queue->pending.rend(),
                        [&](const auto& pending) { return pending.event == event; });

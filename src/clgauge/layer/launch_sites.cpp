@@ -35,7 +35,7 @@ std::optional<Extent> tuned_local_size(Key launch, const Queue& queue, const Sha
 class LaunchSites {
  public:
   LaunchSite& find(const KernelObject& kernel, const Queue& queue, const Shape& shape) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const auto launch = key_with(kernel.key, shape);
     const auto known = sites_.find(key_with(launch, queue.device_key));
     if (known != sites_.end()) return known->second;

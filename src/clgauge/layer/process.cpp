@@ -53,7 +53,7 @@ class Outbox {
 
   void send(const Record& record, std::string_view text) {
     open();  // A forked child has not yet.
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     write(record, text.substr(0, max_record_text));
   }
 

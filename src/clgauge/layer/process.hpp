@@ -57,13 +57,13 @@ template <class Handle, class Facts>
 class Registry {
  public:
   std::shared_ptr<Facts> find(Handle handle) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const auto found = entries_.find(handle);
     return found == entries_.end() ? nullptr : found->second;
   }
 
   std::shared_ptr<Facts> put(Handle handle, std::shared_ptr<Facts> facts) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return entries_[handle] = std::move(facts);
   }
 

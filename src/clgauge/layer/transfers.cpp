@@ -23,11 +23,11 @@ struct Transfers {
 
 Key transfer_site(const Queue& queue, const Transfer& transfer) {
   auto& all = per_process<Transfers>();
-  const std::lock_guard lock(all.mutex);
+  const std::scoped_lock lock(all.mutex);
   auto memory = HostMemory::none;
   if (const auto address = reinterpret_cast<std::uintptr_t>(transfer.host)) {
-    auto range = all.mapped.upper_bound(address);
-    const bool is_mapped = range != all.mapped.begin() && (--range, address - range->first < range->second);
+    const auto range = std::make_reverse_iterator(all.mapped.upper_bound(address));
+    const bool is_mapped = range != all.mapped.rend() && address - range->first < range->second;
     memory = is_mapped ? HostMemory::pinned : HostMemory::pageable;
   }
   const auto site = key_of(transfer.name, key_with(queue.device_key, memory));
@@ -140,7 +140,7 @@ void* map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_f
   void* const host = timed_transfer<&Table::clEnqueueMapBuffer, Describe, void*>(
       queue, buffer, blocks, flags, offset, size, waits, wait_list, event, error);
   auto& all = per_process<Transfers>();
-  const std::lock_guard lock(all.mutex);
+  const std::scoped_lock lock(all.mutex);
   if (host != nullptr) all.mapped[reinterpret_cast<std::uintptr_t>(host)] = size;
   return host;
 }
@@ -154,7 +154,7 @@ void hook_transfers(cl_icd_dispatch& table) {
   table.clEnqueueMapBuffer = map_buffer;
   time_calls<&Table::clEnqueueUnmapMemObject>(table, [](auto, void* host, auto...) {
     auto& all = per_process<Transfers>();
-    const std::lock_guard lock(all.mutex);
+    const std::scoped_lock lock(all.mutex);
     all.mapped.erase(reinterpret_cast<std::uintptr_t>(host));
     return Transfer{"unmap"};
   });

@@ -18,7 +18,7 @@ thread_local int callbacks_running = 0;
 cl_event create_user_event(cl_context context, cl_int* error) {
   auto* const event = driver.clCreateUserEvent(context, error);
   auto& open = per_process<OpenUserEvents>();
-  const std::lock_guard lock(open.mutex);
+  const std::scoped_lock lock(open.mutex);
   if (event != nullptr) open.events.insert(event);
   return event;
 }
@@ -26,7 +26,7 @@ cl_event create_user_event(cl_context context, cl_int* error) {
 cl_int set_user_event_status(cl_event event, cl_int status) {
   const auto code = driver.clSetUserEventStatus(event, status);
   auto& open = per_process<OpenUserEvents>();
-  const std::lock_guard lock(open.mutex);
+  const std::scoped_lock lock(open.mutex);
   if (code == CL_SUCCESS) open.events.erase(event);
   return code;
 }
@@ -57,7 +57,7 @@ cl_int set_event_callback(cl_event event, cl_int status, decltype(EventCallback:
 // A queue may be waiting for a user event that this very thread will set, and a callback holds up the driver.
 bool may_wait() {
   auto& open = per_process<OpenUserEvents>();
-  const std::lock_guard lock(open.mutex);
+  const std::scoped_lock lock(open.mutex);
   return open.events.empty() && callbacks_running == 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
@@ -48,7 +49,7 @@ class ChangeScale {
     double reach = 0;
     for (const auto& row : rows)
       reach = std::max({reach, std::abs(log_of(row.change.value_or(0))), log_of(row.threshold)});
-    in_ratios_ = reach > std::log(2);
+    in_ratios_ = reach > std::numbers::ln2;
     plan = in_ratios_ ? AxisPlan{"new " + figure_name(criteria) + " over base", as_ratio, Spacing::decades}
                       : AxisPlan{"change in " + figure_name(criteria), as_change, Spacing::linear};
     // An interval from few runs may be vast, and would leave no room for the rest.

@@ -49,7 +49,7 @@ void place_under_roofs(Repetition& row, const Work& work, std::size_t float_byte
   const Bound memory{Seconds(work.bytes / roofs.bytes_per_second), "memory"};
   const Bound arithmetic{Seconds(work.flops > 0 ? work.flops / peak : 0),
                          fmt::format("FP{} arithmetic", 8 * float_bytes)};
-  const auto roof = std::ranges::max(memory, arithmetic, {}, &Bound::least_time);
+  const auto& roof = std::ranges::max(memory, arithmetic, {}, &Bound::least_time);
   const double share = roof.least_time / row.measurement.median;
   row.counters["roof_share"] = share;
   if (work.bytes > 0 && work.flops > 0) row.counters["flops_per_byte"] = work.flops / work.bytes;

@@ -50,7 +50,7 @@ double SpaceCensus::take_count(Part& part, std::uint64_t steps) {
   auto corner = std::exchange(part.members, {});
   Generator generator(0);
   double sum = 0;
-  double draws = 0;
+  std::size_t draws = 0;
   const auto end = walk.steps() + steps;
   for (Point point; draws == 0 || walk.steps() < end; ++draws) {
     const double choices = walk.draw(generator, point);
@@ -59,7 +59,7 @@ double SpaceCensus::take_count(Part& part, std::uint64_t steps) {
   }
   if (part.members.empty()) part.members = std::move(corner);
   if (part.members.empty()) keep(part.factor.space.point_of(part.factor.space.first()).value());
-  return ended ? walked : std::max({1.0, walked, std::round(sum / draws)});
+  return ended ? walked : std::max({1.0, walked, std::round(sum / static_cast<double>(draws))});
 }
 
 std::string SpaceCensus::count_in_words() const {

@@ -49,7 +49,9 @@ Spool::Spool() { std::filesystem::create_directory(folder() / layer::ring_folder
 void Spool::drain(Recording& recording) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder() / layer::ring_folder, ignored))
-    writers_.try_emplace(entry.path(), Writer{nullptr, std::atoi(entry.path().filename().c_str())});
+    writers_.try_emplace(
+        entry.path(),
+        Writer{nullptr, static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10))});
   for (auto next = writers_.begin(); next != writers_.end();) {
     auto& [path, writer] = *next;
     const bool has_ended = ::kill(writer.id, 0) != 0 && errno == ESRCH;

@@ -79,7 +79,7 @@ std::vector<TraceSummary::Change> TunedSizes::outcomes(const Recording& recordin
   for (const auto& [key, launch] : recording.launches()) {
     TraceSummary::Change change{launch.kernel, launch.shape, launch.tuned_calls, launch.tuned_local};
     if (const auto code = launch.note(refused)) {
-      change.reason = "the driver refused the tuned size with " + error_name(std::atoi(code->c_str()));
+      change.reason = "the driver refused the tuned size with " + error_name(std::stoi(*code));
     } else if (launch.tuned_calls == 0) {
       change.reason =
           launch.note(keeps_local_size)
