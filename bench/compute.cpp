@@ -220,7 +220,9 @@ float reciprocal_root(float x) { return 1 / std::sqrt(x); }
 }  // namespace
 
 Task busy_task(const Fixture& fixture) {
-  return recurrence_task(fixture, fp32_recurrence(), fp32_chains(fixture.session().info()).front(), 1);
+  const auto chains = fp32_chains(fixture.session().info()).front();
+  return fitted_task(
+      {"", [&](std::size_t cut) { return recurrence_task(fixture, fp32_recurrence(), chains, cut); }});
 }
 
 void add_compute_benchmarks(Scope scope) {

@@ -83,7 +83,7 @@ void add_stream_benchmarks() {
        {Stream{"write", 1, 0, 1}, Stream{"copy", 2, 1, 0}, Stream{"mul", 2, stream_scale, 0},
         Stream{"add", 3, 1, 1}, Stream{"triad", 3, 1, stream_scale}}) {
     add_benchmark(std::string("memory/") + stream.name, [stream](Fixture& fixture, State& state) {
-      if (stream.of_second == stream_scale) meter_energy(fixture);
+      if (stream.name == std::string_view("triad")) meter_energy(fixture);
       measure_stream(fixture, state, stream);
     });
   }

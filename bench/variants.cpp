@@ -70,15 +70,22 @@ void try_out(Choice& choice) {
   choice.rate = std::max(choice.rate, amount_of(task.work) / choice.time.count());
 }
 
+/// One stalled launch can make the cut too deep, which might fit a stream into a cache.
+Choice with_most_work(const Variant& variant) {
+  for (auto cut = cut_for(variant);; cut /= 2) {
+    Choice choice{&variant, cut};
+    try_out(choice);
+    if (cut == 1 || 2 * choice.time > longest_launch) return choice;
+  }
+}
+
 std::vector<Choice> try_each(const std::vector<Variant>& variants, const std::string& lack) {
   std::vector<Choice> tried;
   std::exception_ptr first_refusal;
   for (const auto& variant : variants) {
     try {
       const SilencedErrors quiet;
-      Choice choice{&variant, cut_for(variant)};
-      try_out(choice);
-      tried.push_back(choice);
+      tried.push_back(with_most_work(variant));
     } catch (const BuildError&) {
       if (!first_refusal) first_refusal = std::current_exception();
     } catch (const GridError&) {
@@ -111,6 +118,8 @@ std::optional<Choice> choice_named(const std::string& label, const std::vector<V
 }
 
 }  // namespace
+
+Task fitted_task(const Variant& variant) { return variant.prepare(cut_for(variant)); }
 
 bool probe(const Fixture& fixture, const std::string& file, const std::string& kernel) {
   try {

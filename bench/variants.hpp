@@ -28,6 +28,9 @@ struct Variant {
 void measure_fastest(Fixture& fixture, State& state, const std::vector<Variant>& variants,
                      const std::string& lack = {});
 
+/// With its work cut in the same way.
+Task fitted_task(const Variant& variant);
+
 /// Whether the kernel builds.
 bool probe(const Fixture& fixture, const std::string& file, const std::string& kernel);
 

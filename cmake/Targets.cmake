@@ -17,6 +17,13 @@ function(clgauge_add_folder target folder)
   clgauge_apply_settings(${target})
 endfunction()
 
+# For folders that only wait for workers and files, and take a third longer to compile at -O2.
+function(clgauge_optimise_lightly)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()
+
 # Writes a file for the target to include: a {name, text} pair for each file that matches the pattern.
 function(clgauge_embed target include_file pattern)
   file(GLOB files CONFIGURE_DEPENDS ${pattern})

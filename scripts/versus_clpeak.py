@@ -85,6 +85,9 @@ def main() -> None:
             raise SystemExit(f"clpeak did not measure {device['name']}. Give both the same OpenCL loader.")
         ours.append(our_figures(report) | {"whole run, s": middle - start})
         theirs.append(peer_figures(output) | {"whole run, s": time.monotonic() - middle})
+        # clpeak times only the host's copy to a mapped pointer, and leaves out the map that crosses the bus.
+        if not device["shares_host_memory"]:
+            theirs[-1] = {row: value for row, value in theirs[-1].items() if "/mapped/" not in row}
 
     print(f"{device['name']}; rates in 10^9 a second; a ratio over 1 is in clgauge's favour")
     print(f"{'':42}{'clgauge':>10}{'clpeak':>10}{'ratio':>8}")

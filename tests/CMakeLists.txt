@@ -60,3 +60,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${CLGAUGE_TEST_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
+# The longest start first, so that no core is left idle at the end.
+set_tests_properties(cli_suite cli_tune cli_many_devices cli_resume cli_docs PROPERTIES COST 100)

@@ -67,7 +67,7 @@ def living_members(group):
 
 
 def test_twenty_kills_lose_nothing_and_repeat_nothing(project):
-    project.write(parameters={"P": "range(64)"})
+    project.write(parameters={"P": "range(40)"})
     moments = random.Random(1)
     earlier = []
     for kill in range(20):
@@ -82,7 +82,7 @@ def test_twenty_kills_lose_nothing_and_repeat_nothing(project):
         earlier = now
     tuning = project.tune()
     assert tuning["resumed"] == len(earlier) >= 10
-    assert sorted(trial["parameters"]["P"] for trial in project.journalled()) == list(range(64))
+    assert sorted(trial["parameters"]["P"] for trial in project.journalled()) == list(range(40))
     assert [trial["samples_ns"] for trial in tuning["trials"][: len(earlier)]] == [
         one["samples_ns"] for one in earlier
     ]

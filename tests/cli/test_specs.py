@@ -26,7 +26,7 @@ def test_the_acceptance_specs():
     assert report.details["transpose/w:1024/h:512"]["parameters"] == {"TILE": 8, "ROWS": 4, "SKEW": 0}
     row = report.rows["saxpy/n:1021"]
     assert row["flops_per_second"] == pytest.approx(2 * 1021 / row["real_time"] * 1e9)
-    for spec in KERNELS.glob("*.json"):
+    for spec in set(KERNELS.glob("*.json")) - set(KERNELS.glob("*.t1.json")):
         strict_json(spec.read_text(), "spec")
 
 

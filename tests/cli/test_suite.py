@@ -25,8 +25,11 @@ def assert_verified_or_explained(report):
 
 def test_every_row_is_verified_and_compare_py_reads_the_file(tmp_path):
     out = tmp_path / "r.json"
-    without_large = ["--benchmark_filter=-MiB"] if SANITIZED else []
-    result = clgauge(*QUICK, ONE_SAMPLE, "--full", *without_large, "--out", out, env=SMALL_DEVICE)
+    # PoCL compiles again for each of these.
+    left_out = "local:[3-9]|intensity:([3-9]|1[0-9])" + ("|MiB" if SANITIZED else "")
+    result = clgauge(
+        *QUICK, ONE_SAMPLE, "--full", f"--benchmark_filter=-{left_out}", "--out", out, env=SMALL_DEVICE
+    )
     report = Report(out.read_text())
     families = {"compute", "memory", "latency", "launch", "transfer", "sweep"}
     assert {name.split("/")[0] for name in report.rows} == families

@@ -26,6 +26,9 @@ TEST(Buffer, AnOwnedHostCopyMovesOnlyOnRequest) {
   buffer.host()[0] = 7;
   buffer.upload_async();
   EXPECT_THAT(buffer.to_vector(), ElementsAre(7, 9, 3));
+  buffer.fill(4);
+  buffer.download();
+  EXPECT_THAT(buffer.host(), ElementsAre(4, 4, 4));
 }
 
 TEST(Buffer, TheLastCopyWaitsForItsTransfers) {

@@ -41,7 +41,9 @@ void refuse_mistyped_subcommand(const std::string& word) {
   std::vector<std::string> names;
   names.reserve(subcommands.size());
   for (const auto& subcommand : subcommands) names.emplace_back(subcommand.name);
-  throw InputError(fmt::format("'{}' is neither a file nor a subcommand. {}", word, suggest(word, names)));
+  throw InputError(
+      fmt::format("'{}' is neither a file nor a subcommand. {} To profile the device, give neither.", word,
+                  suggest(word, names)));
 }
 
 }  // namespace

@@ -35,25 +35,34 @@ std::map<std::string, double> watch_load(const Nvml& nvml) {
   return readings;
 }
 
+void warn_of_throttling(const std::string& cause, Measurement& measurement) {
+  if (cause.empty()) return;
+  measurement.warnings.push_back(fmt::format(
+      "the device is throttled by {}, so its times will vary. Let it cool, or lock its clocks lower.",
+      cause));
+}
+
 }  // namespace
 
 std::map<std::string, double> read_sensors(const Session& session, const Trial& trial,
                                            const MeasureOptions& options, Measurement& measurement) {
   const auto nvml = Nvml::of(session.info());
   if (!nvml || !measurement.ok()) return {};
-  if (const auto cause = nvml->throttling(); !cause.empty()) {
-    measurement.warnings.push_back(fmt::format(
-        "the device is throttled by {}, so its times will vary. Let it cool, or lock its clocks lower.",
-        cause));
+  if (!options.measure_energy) {
+    warn_of_throttling(nvml->throttling(), measurement);
+    return {};
   }
-  if (!options.measure_energy) return {};
 
   // A reading takes milliseconds, in which the device must not stand idle.
   Sampler load(session, trial, options);
   load.rehearse();
-  auto watcher = std::async(std::launch::async, watch_load, *nvml);
+  auto watcher = std::async(std::launch::async, [&] {
+    auto watched = watch_load(*nvml);
+    return std::pair(std::move(watched), nvml->throttling());
+  });
   while (watcher.wait_for(0s) != std::future_status::ready) load.rehearse();
-  auto readings = watcher.get();
+  auto [readings, throttling] = watcher.get();
+  warn_of_throttling(throttling, measurement);
   if (const auto power = readings.find("power_watts"); power != readings.end())
     readings["energy_joules"] = power->second * Seconds(measurement.median).count();
   return readings;

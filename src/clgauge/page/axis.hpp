@@ -37,7 +37,6 @@ class Axis {
   /// A value beyond either end is put at that end.
   double at(double value) const;
   bool is_logarithmic() const { return logarithmic_; }
-  const std::vector<Tick>& ticks() const { return ticks_; }
   double widest_label() const;
 
   /// These draw the grid, the labels and the title around `frame`. The first returns the new bottom.

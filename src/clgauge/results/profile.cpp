@@ -29,6 +29,8 @@ void raise_to_counted_cycles(HardwareLimits& limits, const RunReport& report) {
     if (result.short_name() != "compute/cycles") continue;
     for (const auto& repetition : result.repetitions) fastest = std::max(fastest, repetition.rate());
   }
+  // No further, or a timer that runs slow would raise the limits along with the rates.
+  fastest = std::min(fastest, 1.02 * limits.cycles_per_second);
   for (auto& limit : limits.by_row) limit.second *= fastest / limits.cycles_per_second;
 }
 

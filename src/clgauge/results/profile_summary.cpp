@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "clgauge/core/table.hpp"
 #include "clgauge/core/text.hpp"
@@ -20,6 +21,19 @@ std::string figure_of(const std::string& name, const Repetition& row) {
   if (name == "cycles") return format_rate(row.rate(), "Hz");
   if (name == "map" && row.rate() == 0) return "copies nothing";
   return row.rate() > 0 ? format_rates(row) : format_time(row.measurement.median);
+}
+
+std::string uncertainty_of(const BenchmarkResult& result, const std::string& family) {
+  const auto row = result.overall();
+  if (!row.has_time()) return "";
+  if (!row.counters.contains("hidden_share"))
+    return row.rate() > 0 || family == "launch" ? format_uncertainty(row.measurement) : "";
+  double farthest = 0;
+  for (const auto& repetition : result.repetitions) {
+    if (const auto share = repetition.counters.find("hidden_share"); share != repetition.counters.end())
+      farthest = std::max(farthest, std::abs(share->second - row.counters.at("hidden_share")));
+  }
+  return result.repetitions.size() > 1 ? fmt::format("±{:.1f}%", 100 * farthest) : "";
 }
 
 /// Of a series of sizes, the largest stands for all. The other sweeps are left out.
@@ -54,10 +68,9 @@ std::string family_table(const RunReport& report, const std::string& family) {
     const auto& limits = report.profile->limits;
     const auto limit = row.has_time() ? limits.find(result->short_name()) : limits.end();
     const auto size = size_remark(*result);
-    table.add_row(
-        {"  " + name + (size == usual_size ? "" : size), figure_of(name, row),
-         row.has_time() && (row.rate() > 0 || family == "launch") ? format_uncertainty(row.measurement) : "",
-         limit == limits.end() ? "" : fmt::format("{:.1f}%", 100 * row.rate() / limit->second)});
+    table.add_row({"  " + name + (size == usual_size ? "" : size), figure_of(name, row),
+                   uncertainty_of(*result, family),
+                   limit == limits.end() ? "" : fmt::format("{:.1f}%", 100 * row.rate() / limit->second)});
   }
   return table.render();
 }
