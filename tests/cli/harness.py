@@ -15,6 +15,9 @@ KERNELS = ROOT / "tests" / "kernels"
 SHARED = ROOT.parent / "shared"
 SANITIZED = "fsanitize" in (BUILD / "CMakeCache.txt").read_text()
 QUICK = ["--processes=1", "--benchmark_min_time=8x", "--benchmark_min_warmup_time=0"]
+# Shared memory between the ranks, and loopback for the launcher.
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1"]
+MPIRUN += ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated"]
 
 
 def run(*words, status=0, env=None, cwd=None):

@@ -7,14 +7,12 @@ import shutil
 import subprocess
 
 import pytest
-from harness import BUILD, CLGAUGE, KERNELS, QUICK, ROOT, clgauge
+from harness import BUILD, CLGAUGE, KERNELS, MPIRUN, QUICK, ROOT, clgauge
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SUBCOMMANDS = ["run", "tune", "trace", "export", "compare", "ab", "devices", "report"]
 FEW_ROWS = "--benchmark_filter=fp32$|memory/read$"
 BRIEFLY = ["--processes=1", "--benchmark_min_time=1x", "--benchmark_min_warmup_time=0"]
-LOOPBACK_RANKS = "-n 2 --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
-LOOPBACK_RANKS += " --mca oob_tcp_if_include lo --mca plm isolated"
 
 
 def blocks(page, language):
@@ -58,8 +56,11 @@ def readers_files(tmp_path_factory):
 def shortened(command):
     """With less to measure, and no more ranks or devices than the machine has."""
     command = re.sub(r" +#.*", "", command).replace("scripts/run ", "clgauge ")
-    command = command.replace("-n 8", LOOPBACK_RANKS).replace("--devices 0,2", "--devices 0")
+    command = command.replace("mpirun -n 8 --bind-to none", shlex.join([*MPIRUN, "-n", "2"])).replace(
+        "--devices 0,2", "--devices 0"
+    )
     command = command.replace("--device gpu", "--device cpu").replace("working_set", "working_set/size:16KiB")
+    assert "mpirun" not in command or "isolated" in command, "ranks must stay on this machine"
     words = shlex.split(command)
     subcommand = words[words.index("clgauge") + 1]
     if subcommand == "tune":

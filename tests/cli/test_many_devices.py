@@ -13,6 +13,7 @@ from harness import (
     BUILD,
     CLGAUGE,
     KERNELS,
+    MPIRUN,
     clgauge,
     journalled,
     run,
@@ -27,9 +28,6 @@ from harness import (
 TWINS = {"POCL_DEVICES": "pthread pthread"}
 UNLIKE = {"POCL_DEVICES": "pthread basic"}
 TRANSPOSE = KERNELS / "transpose.json"
-# Shared memory between the ranks, and loopback for the launcher.
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1"]
-MPIRUN += ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated"]
 # Open MPI keeps memory to the end.
 LEAKS_ALLOWED = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
 needs_mpi = pytest.mark.skipif(

@@ -6,6 +6,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/results/tune_file.hpp"
 
 namespace clgauge {
 
@@ -15,9 +16,8 @@ void read_or_refuse(const std::string& file, std::string_view writer,
   try {
     read(place);
   } catch (const std::exception& error) {
-    std::string_view cause = error.what();
-    // nlohmann's messages start with an identifier in brackets, and may end with a token of any length.
-    if (cause.starts_with("[json.")) cause.remove_prefix(cause.find("] ") + 2);
+    const auto cause = cause_of(error);
+    // nlohmann's messages may end with a token of any length.
     throw InputError(fmt::format("{}: {}{:.200}. Give a file that clgauge {} wrote.", file, place,
                                  printable(cause.substr(0, cause.find("; last read"))), writer));
   }
