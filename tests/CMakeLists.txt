@@ -46,12 +46,11 @@ foreach(source IN LISTS programs ITEMS ${PROJECT_SOURCE_DIR}/examples/saxpy/saxp
 endforeach()
 
 # Libraries that stand in for a driver's.
-file(GLOB modules CONFIGURE_DEPENDS support/*.cpp)
-foreach(source IN LISTS modules)
-  cmake_path(GET source STEM name)
-  add_library(${name} MODULE ${source})
-  clgauge_apply_settings(${name})
-endforeach()
+file(GLOB faults CONFIGURE_DEPENDS support/fault_layer/*.cpp)
+add_library(fault_layer MODULE ${faults})
+clgauge_apply_settings(fault_layer)
+add_library(fake_nvml MODULE support/fake_nvml.cpp)
+clgauge_apply_settings(fake_nvml)
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)

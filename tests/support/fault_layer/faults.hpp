@@ -1,0 +1,34 @@
+#pragma once
+
+// A loader layer that makes the driver beneath it misbehave as real ones do. CLGAUGE_TEST_FAULT picks how.
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_layer.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+
+namespace fault_layer {
+
+inline const cl_icd_dispatch* driver = nullptr;
+
+inline bool fault_is(std::string_view name) {
+  const char* const fault = std::getenv("CLGAUGE_TEST_FAULT");
+  return fault != nullptr && name == fault;
+}
+
+inline cl_int answer(const void* value, size_t length, size_t room, void* into, size_t* length_out) {
+  if (into != nullptr && room < length) return CL_INVALID_VALUE;
+  if (into != nullptr) std::memcpy(into, value, length);
+  if (length_out != nullptr) *length_out = length;
+  return CL_SUCCESS;
+}
+
+// Each puts its hooks in the table.
+void hook_clocks(cl_icd_dispatch& table);
+void hook_devices(cl_icd_dispatch& table);
+void hook_kernels(cl_icd_dispatch& table);
+
+}  // namespace fault_layer
