@@ -62,6 +62,23 @@ TEST(Selection, AUsableAcceleratorComesFirst) {
   EXPECT_EQ(choose_device(platforms, "").info.name, "H100");
 }
 
+TEST(Selection, AnEmulatorComesAfterEveryRealDevice) {
+  for (const auto* const name : {"Intel(R) FPGA Emulation Device", "EmulatorDevice : Emulated Device",
+                                 "SimulatorDevice : Multi-process Simulator (aclmsim0)", "Oclgrind Simulator",
+                                 "llvmpipe (LLVM 15.0.6, 256 bits)"}) {
+    auto platforms = crowded_machine();
+    auto& emulator = platforms.back().devices.front().info;
+    emulator.name = name;
+    emulator.has_compiler = true;
+    EXPECT_EQ(choose_device(platforms, "").info.name, "H100") << name;
+    EXPECT_EQ(choose_device(platforms, "accelerator").info.name, name);
+    platforms[2].devices.clear();
+    EXPECT_EQ(choose_device(platforms, "").info.name, "EPYC") << name;
+    platforms[0].devices.clear();
+    EXPECT_EQ(choose_device(platforms, "").info.name, name);
+  }
+}
+
 TEST(Selection, AMissListsWhatThereIs) {
   for (const auto* const selector : {"9", "gpu:2", "gpu:x", "1:0", "alveo", "arc"}) {
     EXPECT_THAT(test::message_of<NoDeviceError>([&] { choose_device(crowded_machine(), selector); }),

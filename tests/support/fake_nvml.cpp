@@ -22,17 +22,19 @@ unsigned from_environment(const char* name, unsigned otherwise) {
 
 extern "C" {
 
-int nvmlInit_v2() { return 0; }
+int nvmlInit_v2() { return static_cast<int>(from_environment("FAKE_INIT_ERROR", 0)); }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char* address, void** handle) {
   constexpr int not_found = 6;
   return address == std::string_view("0001:3b:02.3") ? give(handle, static_cast<void*>(handle)) : not_found;
 }
 
-/// In millijoules, and in steps of 50 ms.
+/// In millijoules, and in steps of 50 ms. A card from before Volta has no counter.
 int nvmlDeviceGetTotalEnergyConsumption(void* /*device*/, std::uint64_t* energy) {
+  constexpr int not_supported = 3;
+  if (from_environment("FAKE_NO_COUNTER", 0) != 0) return not_supported;
   const auto steps = std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(50);
-  return give(energy, static_cast<std::uint64_t>(steps) * 50 * 200);
+  return give(energy, static_cast<std::uint64_t>(steps) * 50 * from_environment("FAKE_WATTS", 200));
 }
 
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*device*/, std::uint64_t* reasons) {

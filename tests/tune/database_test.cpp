@@ -44,6 +44,28 @@ TEST_F(Database, TakesTheNearestLegalSizeAndElseTheHeuristic) {
   EXPECT_FALSE(database.find("gemm", elsewhere, {}));
 }
 
+TEST_F(Database, PrefersTheOwnBoardAndWarnsOnceOfAnother) {
+  const auto with_units = [](std::size_t units) {
+    DeviceInfo device;
+    device.name = "gfx1100";
+    device.compute_units = units;
+    return device;
+  };
+  update_tune_file(file, {saxpy_tuning(1000, 8, with_units(48))});
+  update_tune_file(file, {saxpy_tuning(1, 16, with_units(42))});
+  const TunedDatabase database(file);
+  testing::internal::CaptureStderr();
+  const auto own = database.find("saxpy", with_units(48), {{"n", 1}});
+  const auto borrowed = database.find("saxpy", with_units(35), {{"n", 1}});
+  database.find("saxpy", with_units(35), {{"n", 2}});
+  const auto printed = testing::internal::GetCapturedStderr();
+  EXPECT_EQ(own->local, LocalSize(8));
+  EXPECT_EQ(own->warning, "");
+  EXPECT_EQ(borrowed->local, LocalSize(16));
+  EXPECT_THAT(borrowed->warning, testing::HasSubstr("compute units is 42 there, and 35 here"));
+  EXPECT_EQ(printed, "clgauge: warning: my saxpy: " + borrowed->warning + '\n');
+}
+
 TEST_F(Database, AnUpdateReplacesOnlyItsOwnEntries) {
   update_tune_file(file, {saxpy_tuning(1, 8), saxpy_tuning(2, 8), saxpy_tuning(3, 8)});
   auto unfinished = saxpy_tuning(3, 64);

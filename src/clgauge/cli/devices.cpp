@@ -9,6 +9,7 @@
 #include "clgauge/core/units.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/opencl/device.hpp"
+#include "clgauge/opencl/device_selection.hpp"
 #include "clgauge/results/json.hpp"
 #include "clgauge/worker/failure.hpp"
 
@@ -30,6 +31,8 @@ std::string device_sheet(const DeviceInfo& device, bool is_chosen) {
     if (!value.empty()) text += fmt::format("   {:<16}{}\n", name, printable(value));
   };
   fact("unusable", !device.available ? "not available" : !device.has_compiler ? "no compiler" : "");
+  fact("board", device.board_name);
+  fact("emulator", is_emulator(device) ? "its times are not those of any hardware" : "");
   fact("version", device.opencl_version);
   fact("PCI address", device.pci_address);
   fact("compute units", fmt::format("{}{}", device.compute_units,

@@ -19,11 +19,11 @@ namespace {
                                      std::string_view cause) {
   auto message =
       fmt::format("{}: {}. Choose with --tuning among the {} that it has:", file, cause, tunings.size());
+  const auto devices = device_labels(tunings);
   for (std::size_t i = 0; i < tunings.size(); ++i) {
     const auto& tuning = tunings[i];
-    message += "\n  " +
-               printable(fmt::format("{}: {} on {}", i + 1, trim(tuning.name + ' ' + to_string(tuning.sizes)),
-                                     tuning.device.name));
+    message += "\n  " + printable(fmt::format("{}: {} on {}", i + 1,
+                                              trim(tuning.name + ' ' + to_string(tuning.sizes)), devices[i]));
   }
   throw InputError(message);
 }

@@ -78,8 +78,8 @@ int run_command(int argc, char** argv) {
     return run_suite(spec_suite(load, first_valid, roofs), options);
   }
   const auto as_tuned = [tunings = read_tune_file(tuned)](const Workload& workload, const Session& session) {
-    auto [candidate, warning] = tuned_candidate(tunings, workload, session);
-    return ChosenCandidate{std::move(candidate), std::move(warning)};
+    auto [candidate, warnings] = tuned_candidate(tunings, workload, session);
+    return ChosenCandidate{std::move(candidate), std::move(warnings)};
   };
   return run_suite(spec_suite(load, as_tuned, roofs), options);
 }

@@ -40,12 +40,23 @@ class ProgramPairs : public PairSource {
     for (const auto side : {first, 1 - first}) {
       if (listed_[side].contains(names_[entry])) outcomes[side] = run_benchmark(side, names_[entry]);
     }
+    warn_of_other_devices();
     return outcomes;
   }
 
  private:
   bool is_common(const std::string& name) const {
     return listed_[0].contains(name) && listed_[1].contains(name);
+  }
+
+  /// Each program opens its own device, and a wrapper may give it another driver.
+  void warn_of_other_devices() {
+    if (devices_[0].name.empty() || devices_[1].name.empty()) return;
+    for (const auto& [fact, base, next] : compare_devices(devices_[0], devices_[1]).differences) {
+      const auto warning = fmt::format("the devices differ: the {} is {} for {}, and {} for {}.", fact, base,
+                                       options_.programs[0], next, options_.programs[1]);
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
   }
 
   bool user_gave(std::string_view flag) const {
@@ -100,6 +111,7 @@ class ProgramPairs : public PairSource {
     try {
       const auto run = read_recorded_run(file, options_.figure);
       is_clgauge_[side] = run.from_clgauge;
+      devices_[side] = run.device;
       const auto outcome = run.benchmarks.empty() ? SideOutcome::of_failure("the program reported nothing")
                                                   : outcome_of(run.benchmarks.front(), options_.figure);
       const bool says_why = !run.benchmarks.empty() && outcome.state == SideOutcome::State::failed;
@@ -114,6 +126,7 @@ class ProgramPairs : public PairSource {
   std::vector<std::string> names_;
   BothSides<std::set<std::string>> listed_;
   BothSides<bool> is_clgauge_{};
+  BothSides<DeviceIdentity> devices_;
 };
 
 }  // namespace

@@ -93,6 +93,9 @@ std::vector<std::string> machine_differences(const RecordedRun& run, const std::
       sentences.push_back(fmt::format("the machines differ: the {} is {} in {}, and {} in {}.", fact, theirs,
                                       other.file, ours, run.file));
     };
+    for (const auto& [fact, theirs, ours] : compare_devices(other.device, run.device).differences) {
+      if (!theirs.empty() && !ours.empty()) differ(fact, theirs, ours);
+    }
     for (const auto& [fact, ours] : run.machine) {
       const auto theirs = other.machine.find(fact);
       if (theirs != other.machine.end() && theirs->second != ours) differ(fact, theirs->second, ours);

@@ -18,9 +18,10 @@ bool DeviceInfo::has_extension(std::string_view extension) const {
 }
 
 std::string to_string(const DeviceInfo& device) {
-  return printable(fmt::format("{} ({} {}:{}, {}, driver {})", device.name, to_string(device.type),
-                               device.platform_index, device.index_in_platform, device.platform,
-                               device.driver));
+  return printable(fmt::format("{} ({}{} {}:{}, {}, driver {})", device.name,
+                               device.board_name.empty() ? "" : device.board_name + ", ",
+                               to_string(device.type), device.platform_index, device.index_in_platform,
+                               device.platform, device.driver));
 }
 
 }  // namespace clgauge

@@ -56,12 +56,14 @@ struct DeviceInfo {
   SvmCapabilities svm;
   std::chrono::nanoseconds timer_resolution{};
   std::vector<std::string> extensions;
+  /// "AMD Radeon RX 7900 XTX", where `name` is only the chip's, "gfx1100". Empty for other vendors.
+  std::string board_name{};
 
   bool usable() const { return available && has_compiler; }
   bool has_extension(std::string_view extension) const;
 };
 
-/// "NVIDIA H100 80GB HBM3 (gpu 0:0, NVIDIA CUDA, driver 580.178)"
+/// "NVIDIA H100 80GB HBM3 (gpu 0:0, NVIDIA CUDA, driver 580.178)". A board name is the first in brackets.
 std::string to_string(const DeviceInfo& device);
 
 }  // namespace clgauge

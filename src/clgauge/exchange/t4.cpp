@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/exchange/foreign_results.hpp"
@@ -104,7 +105,7 @@ std::string tuning_as_t4(const Tuning& tuning) {
                          {{"timeunit", "milliseconds"},
                           {"kernel", tuning.kernel},
                           {"sizes", settings_to_json(tuning.sizes)},
-                          {"device", tuning.device.name}}},
+                          {"device", identity_of(tuning.device).full_name()}}},
                         {"results", std::move(results)}});
 }
 

@@ -8,7 +8,7 @@
 // exactly these.
 // clang-format off
 #define CLGAUGE_LAYER_CALLS(X) \
-  X(clGetPlatformIDs, 3) X(clGetDeviceInfo, 5) \
+  X(clGetPlatformIDs, 3) X(clGetPlatformInfo, 5) X(clGetDeviceIDs, 5) X(clGetDeviceInfo, 5) \
   X(clCreateCommandQueue, 4) X(clCreateCommandQueueWithProperties, 4) X(clGetCommandQueueInfo, 5) \
   X(clReleaseCommandQueue, 1) X(clFinish, 1) \
   X(clWaitForEvents, 2) X(clGetEventInfo, 5) X(clGetEventProfilingInfo, 5) X(clRetainEvent, 1) \

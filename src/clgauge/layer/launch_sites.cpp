@@ -23,11 +23,19 @@ bool is_to_be_captured(const KernelObject& kernel) {
   return orders().captures() && (wanted.empty() || std::ranges::count(wanted, kernel.name) > 0);
 }
 
+/// Null unless the closest tuning of the launch may be used.
+const TunedSize* usable_tuning(Key launch, const Queue& queue) {
+  const auto tunings = orders().tuned_sizes.find(launch);
+  if (tunings == orders().tuned_sizes.end()) return nullptr;
+  const auto* const closest = closest_to(queue.identity, tunings->second);
+  return closest != nullptr && closest->size.is_usable ? &closest->size : nullptr;
+}
+
 /// Nothing unless it would change the launch.
 std::optional<Extent> tuned_local_size(Key launch, const Queue& queue, const Shape& shape) {
-  const auto tuned = orders().tuned_sizes.find({launch, queue.device_name_key});
-  if (tuned == orders().tuned_sizes.end() || shape.global.total() == 1) return std::nullopt;
-  const auto& local = tuned->second;
+  const auto* const tuned = usable_tuning(launch, queue);
+  if (tuned == nullptr || shape.global.total() == 1) return std::nullopt;
+  const auto& local = tuned->local;
   const bool fits = local.empty() || local.dimensions() == shape.global.dimensions();
   return fits && local != shape.local ? std::optional(local) : std::nullopt;
 }
@@ -39,8 +47,7 @@ class LaunchSites {
     const auto launch = key_with(kernel.key, shape);
     const auto known = sites_.find(key_with(launch, queue.device_key));
     if (known != sites_.end()) return known->second;
-    const bool has_room = kernels_[kernel.key].shapes < max_shapes ||
-                          orders().tuned_sizes.contains({launch, queue.device_name_key});
+    const bool has_room = kernels_[kernel.key].shapes < max_shapes || usable_tuning(launch, queue) != nullptr;
     return add(kernel, queue, has_room ? shape : Shape{});
   }
 

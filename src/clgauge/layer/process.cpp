@@ -8,6 +8,7 @@
 
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/layer/identity_text.hpp"
 #include "clgauge/layer/ring.hpp"
 
 namespace clgauge::layer {
@@ -28,10 +29,12 @@ Orders read_orders() {
   given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.spool / sampling_file);
   given.applies = std::filesystem::exists(given.spool / plan_file);
   const auto plan = given.applies ? read_file(given.spool / plan_file, max_orders_bytes) : "";
-  for (std::size_t at = 0; at + sizeof(TunedSize) <= plan.size(); at += sizeof(TunedSize)) {
+  for (std::size_t at = 0; at + sizeof(TunedSize) <= plan.size();) {
     TunedSize size;
     std::memcpy(&size, &plan[at], sizeof size);
-    given.tuned_sizes.emplace(std::pair(size.launch, size.device), size.local);
+    const auto device = identity_from_text(plan.substr(at + sizeof size, size.text_size));
+    given.tuned_sizes[size.launch].push_back({device, size});
+    at += sizeof size + size.text_size;
   }
   given.capture_budget = map_shared<std::atomic<std::int64_t>>(given.spool / budget_file);
   if (given.captures())

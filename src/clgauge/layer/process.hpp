@@ -11,12 +11,18 @@
 #include <unordered_map>
 #include <vector>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/layer/records.hpp"
 
 namespace clgauge::layer {
 
 /// What the command asks of the layer.
 struct Orders {
+  struct Tuned {
+    DeviceIdentity device;
+    TunedSize size;
+  };
+
   bool captures() const { return capture_budget != nullptr; }
   /// Whether sources are read with their headers and kept.
   bool needs_sources() const { return captures() || applies; }
@@ -26,8 +32,8 @@ struct Orders {
   bool samples_gpus = false;
   bool samples_cpus = false;
   bool applies = false;
-  /// By launch and device name.
-  std::map<std::pair<Key, Key>, Extent> tuned_sizes;
+  /// By launch.
+  std::map<Key, std::vector<Tuned>> tuned_sizes;
   /// Shared by all processes.
   std::atomic<std::int64_t>* capture_budget = nullptr;
   /// Empty for all.

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/core/device_query.hpp"
+#include "clgauge/layer/identity_text.hpp"
 
 namespace clgauge::layer {
 namespace {
@@ -17,34 +18,32 @@ struct Queues : Registry<cl_command_queue, Queue> {
 };
 
 /// Tells twin devices apart, in the same way in every process.
-std::uint64_t bus_address(cl_device_id device) {
-  const auto pci =
-      ask<cl_device_pci_bus_info_khr>(driver.clGetDeviceInfo, device, CL_DEVICE_PCI_BUS_INFO_KHR);
-  return key_with(0, pci);
+Key key_of_device(const DeviceInfo& device) {
+  const auto place = device.pci_address.empty() ? device.platform + std::to_string(device.index_in_platform)
+                                                : device.pci_address;
+  return key_of(place, key_of(identity_of(device).full_name()));
 }
 
 std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Properties> own_properties) {
   auto* const device = ask<cl_device_id>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE);
   if (device == nullptr) return nullptr;
-  const auto name = trim(ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_NAME));
+  const auto facts = query_identifying_facts(
+      {driver.clGetDeviceInfo, driver.clGetPlatformInfo, driver.clGetDeviceIDs}, device);
   const auto bits =
       ask<cl_command_queue_properties>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
-  const bool has_address =
-      ask_text(driver.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find("cl_khr_pci_bus_info") !=
-      std::string::npos;
   auto queue = std::make_shared<Queue>();
   queue->handle = handle;
   queue->number = ++per_process<Queues>().count;
   queue->device = device;
-  queue->device_name_key = key_of(name);
-  queue->device_key = key_with(queue->device_name_key, has_address ? bus_address(device) : 0);
+  queue->device_key = key_of_device(facts);
+  queue->identity = identity_of(facts);
   queue->is_on_cpu =
       ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
   queue->is_profiled = (bits & profiling) != 0;
   queue->is_out_of_order = (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   queue->own_properties = std::move(own_properties);
   const bool shares_memory = ask<cl_bool>(driver.clGetDeviceInfo, device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-  send(DeviceRecord{queue->device_key, shares_memory}, name);
+  send(DeviceRecord{queue->device_key, shares_memory}, identity_as_text(queue->identity));
   return per_process<Queues>().put(handle, std::move(queue));
 }
 

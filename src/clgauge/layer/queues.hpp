@@ -19,9 +19,9 @@ struct Queue {
   cl_command_queue handle = nullptr;
   std::uint64_t number = 0;
   cl_device_id device = nullptr;
-  /// Two devices of one model share the second.
+  /// Twin cards have two keys, and one identity.
   Key device_key = 0;
-  Key device_name_key = 0;
+  DeviceIdentity identity;
   bool is_on_cpu = false;
   bool is_profiled = false;
   bool is_out_of_order = false;

@@ -21,7 +21,7 @@ inline constexpr const char* ring_folder = "rings";
 inline constexpr const char* layer_link = "layer.so";
 /// Where launches may be sampled: the text "sampled" for every device, and none for all but CPUs.
 inline constexpr const char* sampling_file = "sampling";
-/// With --apply: an array of TunedSize.
+/// With --apply: each TunedSize, followed by its text.
 inline constexpr const char* plan_file = "plan";
 /// With --capture: the bytes that may still be saved, the kernels asked for, and a folder for each snapshot.
 inline constexpr const char* budget_file = "budget";
@@ -51,17 +51,19 @@ struct Shape {
   Extent local{};
 };
 
+/// Text: the identity of the device that it was tuned on.
 struct TunedSize {
   Key launch = 0;
-  /// Of the device's name.
-  Key device = 0;
   Extent local{};
+  /// A tuning that may not be used is sent too, so that another board's does not take its place.
+  bool is_usable = false;
+  std::size_t text_size = 0;
 };
 
 /// Text: its name.
 struct ProcessRecord {};
 
-/// Text: its name.
+/// Text: its identity.
 struct DeviceRecord {
   Key device = 0;
   bool shares_host_memory = false;

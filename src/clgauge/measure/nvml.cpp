@@ -25,12 +25,14 @@ std::optional<Value> ask_nvml(const char* name, Arguments... arguments) {
 
 }  // namespace
 
-std::optional<Nvml> Nvml::of(const DeviceInfo& device) {
-  if (device.pci_address.empty()) return std::nullopt;
+bool Nvml::is_available() {
   static const bool started = call_nvml("nvmlInit_v2");
-  const auto handle = started
-                          ? ask_nvml<void*>("nvmlDeviceGetHandleByPciBusId_v2", device.pci_address.c_str())
-                          : std::nullopt;
+  return started;
+}
+
+std::optional<Nvml> Nvml::of(const DeviceInfo& device) {
+  if (device.pci_address.empty() || !is_available()) return std::nullopt;
+  const auto handle = ask_nvml<void*>("nvmlDeviceGetHandleByPciBusId_v2", device.pci_address.c_str());
   return handle ? std::optional(Nvml(*handle)) : std::nullopt;
 }
 

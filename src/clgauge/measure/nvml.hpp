@@ -11,6 +11,8 @@ namespace clgauge {
 /// missing.
 class Nvml {
  public:
+  /// Whether the library is installed, and has a driver to talk to.
+  static bool is_available();
   /// Nothing without the library, or if it does not know the device.
   static std::optional<Nvml> of(const DeviceInfo& device);
 

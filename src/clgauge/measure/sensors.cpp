@@ -68,4 +68,21 @@ std::map<std::string, double> read_sensors(const Session& session, const Trial& 
   return readings;
 }
 
+std::string why_no_energy(const DeviceInfo& device) {
+  if (!Nvml::is_available()) {
+    return "there are no sensors to read, since NVIDIA's NVML is missing or cannot start. On an NVIDIA card, "
+           "install "
+           "the driver's libnvidia-ml.so.1.";
+  }
+  const auto nvml = Nvml::of(device);
+  if (!nvml)
+    return "this device has no sensors that clgauge reads, since NVML does not list it. Choose an NVIDIA "
+           "card with --device.";
+  if (!nvml->energy_joules())
+    return "this card has no energy counter, so there is no power or energy. It takes a Volta card or a "
+           "later one.";
+  return "this card's energy counter stood still under load, so there is no power or energy. Check that "
+         "nvidia-smi shows its power.";
+}
+
 }  // namespace clgauge

@@ -13,4 +13,7 @@ namespace clgauge {
 std::map<std::string, double> read_sensors(const Session& session, const Trial& trial,
                                            const MeasureOptions& options, Measurement& measurement);
 
+/// The cause and the remedy, for a device on which read_sensors() gave no energy.
+std::string why_no_energy(const DeviceInfo& device);
+
 }  // namespace clgauge

@@ -46,7 +46,6 @@ std::vector<Platform> list_platforms() {
       auto info = query_device_facts(device);
       info.index = device_count++;
       info.platform_index = platforms.size();
-      info.index_in_platform = platform.devices.size();
       platform.devices.push_back({device, std::move(info)});
     }
     platforms.push_back(std::move(platform));

@@ -30,8 +30,9 @@ std::vector<Device> list_devices();
 DeviceInfo device_info(const cl::Device& device);
 
 /// `selector` is an index, "platform:device", a type ("gpu", "cpu", "accelerator"), the nth of a type
-/// ("gpu:1"), or part of a device's or a platform's name. If it is empty, CLGAUGE_DEVICE is used; without
-/// that, an accelerator, else a GPU, else a CPU. Throws NoDeviceError, which lists what there is.
+/// ("gpu:1"), or part of a device's, a board's or a platform's name. If it is empty, CLGAUGE_DEVICE is used;
+/// without that, an accelerator, else a GPU, else a CPU, else an emulator. Throws NoDeviceError, which lists
+/// what there is.
 Device select_device(std::string_view selector = {});
 
 }  // namespace clgauge

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
 
@@ -70,7 +71,7 @@ std::vector<Device> devices_matching(const std::vector<Platform>& platforms, con
     return where(
         [&](const auto& info) { return holds(info.platform, head) && info.index_in_platform == nth; });
   }
-  auto found = where([&](const auto& info) { return holds(info.name, selector); });
+  auto found = where([&](const auto& info) { return holds(identity_of(info).full_name(), selector); });
   if (!found.empty()) return found;
   // PoCL's own name is only in its version.
   return where([&](const auto& info) {
@@ -79,6 +80,14 @@ std::vector<Device> devices_matching(const std::vector<Platform>& platforms, con
 }
 
 }  // namespace
+
+bool is_emulator(const DeviceInfo& device) {
+  // Intel has "FPGA Emulation Device", "EmulatorDevice" and "SimulatorDevice", and Oclgrind "Oclgrind
+  // Simulator". The rest draw graphics on the CPU, under rusticl, clvk or OpenCLOn12.
+  constexpr std::array marks{"emulat", "simulator", "llvmpipe", "swiftshader", "microsoft basic render"};
+  const auto name = lower_case(device.name);
+  return std::ranges::any_of(marks, [&](const char* mark) { return name.find(mark) != std::string::npos; });
+}
 
 void require_any_device(const std::vector<Platform>& platforms) {
   if (platforms.empty()) throw NoDeviceError(fmt::format("there is no OpenCL platform. {}", install_advice));
@@ -99,7 +108,8 @@ Device choose_device(const std::vector<Platform>& platforms, std::string_view se
         selector.empty() ? "" : fmt::format(" matches '{}'", selector), inventory(platforms),
         install_advice));
   }
-  return *std::ranges::min_element(found, {}, [](const Device& device) { return device.info.type; });
+  return *std::ranges::min_element(
+      found, {}, [](const Device& device) { return std::pair(is_emulator(device.info), device.info.type); });
 }
 
 }  // namespace clgauge

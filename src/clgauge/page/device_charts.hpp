@@ -13,7 +13,7 @@ Chart latency_chart(Runs profiles);
 Chart transfer_chart(Runs profiles, const std::string& direction);
 
 /// This has room for kernels that state only their bytes or only their flops.
-Chart roof_share_chart(const Run& profile, std::vector<RooflineKernel> kernels);
+Chart roof_share_chart(const Run& profile, const std::vector<RooflineKernel>& kernels);
 
 /// The device's name, where there is only one.
 inline std::string subject_of(Runs runs) { return runs.size() == 1 ? runs.front()->label : ""; }

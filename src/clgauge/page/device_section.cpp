@@ -26,7 +26,7 @@ DataTable device_facts(const std::vector<DeviceInfo>& devices) {
   for (const auto& device : devices) {
     const auto count = [](std::size_t number) { return as_number.cell(static_cast<double>(number)); };
     table.rows.push_back(
-        {{device.name},
+        {{identity_of(device).full_name()},
          {to_string(device.type)},
          {joined({device.platform, device.driver}, " ")},
          count(device.compute_units),
@@ -91,6 +91,12 @@ Section device_section(const Run& profile, const std::vector<RooflineKernel>& ke
              " · "),
       {},
       notices_of(profile)};
+  for (const auto& kernel : kernels) {
+    const auto devices = compare_devices(kernel.device, identity_of(device));
+    const auto notice = fmt::format("warning: kernels under these roofs ran {}.", devices.phrase());
+    if (!devices.is_same() && std::ranges::count(section.notices, notice) == 0)
+      section.notices.push_back(notice);
+  }
   add_device_tiles(section, profile);
   add_device_charts(section, std::array{&profile}, kernels);
   std::vector<const RunRow*> not_yet_drawn;

@@ -19,7 +19,17 @@ constexpr std::size_t most_tuning_sections = 20;
 
 Runs first_few(Runs runs) { return runs.first(std::min(runs.size(), distinct_styles)); }
 
-Section with_count(Section side_by_side, Runs runs) {
+Section with_notices(Section side_by_side, Runs runs) {
+  // A label names the device, but not its driver.
+  for (const auto* const run : first_few(runs)) {
+    const auto devices =
+        compare_devices(identity_of(run->report.device), identity_of(runs.front()->report.device));
+    if (devices.is_same_name() && !devices.is_same()) {
+      side_by_side.notices.push_back(fmt::format("warning: unlike {}, {} ran {}.",
+                                                 runs.front()->recorded.file, run->recorded.file,
+                                                 devices.phrase()));
+    }
+  }
   if (runs.size() > distinct_styles) {
     side_by_side.notices.push_back(
         fmt::format("These are the first {} of {} runs. For their trends, give their folder.",
@@ -33,14 +43,20 @@ std::vector<const Run*> labelled(std::vector<Run>& runs) {
   const auto file_name = [](const Run& run) {
     return std::filesystem::path(run.recorded.file).filename().string();
   };
+  std::vector<DeviceIdentity> devices(runs.size());
+  std::ranges::transform(runs, devices.begin(),
+                         [](const Run& run) { return identity_of(run.report.device); });
+  const auto device_name = [&](const Run& run) {
+    return identity_of(run.report.device).label_among(devices);
+  };
   std::map<std::string, std::size_t> uses;
   for (const auto& run : runs) {
-    ++uses[run.report.device.name];
+    ++uses[device_name(run)];
     ++uses[file_name(run)];
   }
   std::vector<const Run*> pointers;
   for (auto& run : runs) {
-    const auto& device = run.report.device.name;
+    const auto device = device_name(run);
     const auto file = uses[file_name(run)] == 1 ? file_name(run) : run.recorded.file;
     run.label = !device.empty() && uses[device] == 1 ? device : joined({file, device}, " · ");
     pointers.push_back(&run);
@@ -76,10 +92,11 @@ class PageBuilder {
     const auto runs = labelled(runs_);
     std::vector<Section> sections;
     if (profiles.size() > 1)
-      sections.push_back(with_count(devices_side_by_side(first_few(profiles)), profiles));
-    for (const auto* const profile : profiles) sections.push_back(device_section(*profile, kernels_));
+      sections.push_back(with_notices(devices_side_by_side(first_few(profiles)), profiles));
+    for (const auto* const profile : profiles)
+      sections.push_back(device_section(*profile, kernels_under(*profile)));
     if (auto section = runs_side_by_side(first_few(runs)))
-      sections.push_back(with_count(std::move(*section), runs));
+      sections.push_back(with_notices(std::move(*section), runs));
     for (const auto* const run : runs) sections.push_back(run_section(*run));
     std::ranges::move(others_, std::back_inserter(sections));
     if (sections.empty()) {
@@ -100,7 +117,21 @@ class PageBuilder {
                   bool is_tuned) {
     const double flops = counters["flops_per_second"];
     const double bytes = counters["bytes_per_second"];
-    if (flops > 0 || bytes > 0) kernels_.push_back({name, device.name, flops, bytes, is_tuned});
+    if (flops > 0 || bytes > 0) kernels_.push_back({name, identity_of(device), flops, bytes, is_tuned});
+  }
+
+  /// Those from its board, and those from another of its name that has no profile of its own here.
+  std::vector<RooflineKernel> kernels_under(const Run& profile) const {
+    auto kernels = kernels_;
+    std::erase_if(kernels, [&](const RooflineKernel& kernel) {
+      const auto against = [&](const Run& run) {
+        return compare_devices(kernel.device, identity_of(run.report.device));
+      };
+      const bool has_own =
+          std::ranges::any_of(profiles_, [&](const Run& run) { return against(run).is_same_board(); });
+      return !(has_own ? against(profile).is_same_board() : against(profile).is_same_name());
+    });
+    return kernels;
   }
 
   void add_run(Run run) {
@@ -122,9 +153,10 @@ class PageBuilder {
     if (tunings.size() > most_tuning_sections)
       others_.back().notices.push_back(
           fmt::format("Only the first {} have charts. Choose others with --filter.", most_tuning_sections));
-    std::size_t count = 0;
-    for (const auto& tuning : tunings) {
-      if (++count <= most_tuning_sections) others_.push_back(tuning_section(tuning));
+    const auto devices = device_labels(tunings);
+    for (std::size_t i = 0; i < tunings.size(); ++i) {
+      const auto& tuning = tunings[i];
+      if (i < most_tuning_sections) others_.push_back(tuning_section(tuning, devices[i]));
       if (tuning.best)
         add_kernel(joined({tuning.name, tunings.size() > 1 ? to_string(tuning.sizes) : ""}, " ") + ", tuned",
                    tuning.device, rate_counters(tuning.work, tuning.best->measurement.median), true);

@@ -49,8 +49,7 @@ void add_one_device(Plot& plot, const Run& profile, const Roofs& roofs,
   std::vector<Series> points{
       swept_intensities(profile, roofs), {"kernel", {"c5", Shape::circle}}, {"tuned", {"c1", Shape::star}}};
   for (const auto& kernel : kernels) {
-    if (kernel.device != roofs.device || kernel.flops_per_second <= 0 || kernel.bytes_per_second <= 0)
-      continue;
+    if (kernel.flops_per_second <= 0 || kernel.bytes_per_second <= 0) continue;
     auto& marks = points[kernel.is_tuned ? 2 : 1].marks;
     marks.push_back(kernel_mark(kernel.name, kernel.flops_per_second, kernel.bytes_per_second, roofs));
     marks.back().label = kernel.name;
@@ -114,11 +113,10 @@ Chart roofline_chart(Runs profiles, const std::vector<RooflineKernel>& kernels) 
   return draw(plot);
 }
 
-Chart roof_share_chart(const Run& profile, std::vector<RooflineKernel> kernels) {
+Chart roof_share_chart(const Run& profile, const std::vector<RooflineKernel>& kernels) {
   constexpr std::size_t most_kernels = 30;
   const Roofs roofs(profile.report);
   if (roofs.fp32 <= 0 || roofs.bytes_per_second <= 0) return {};
-  std::erase_if(kernels, [&](const RooflineKernel& kernel) { return kernel.device != roofs.device; });
   BarChart chart{{"Kernels against their roofs", profile.label,
                   "Each is held against the nearer roof: the measured memory bandwidth, or the FP32 rate."},
                  {"share of the roof, %", as_number, Spacing::from_zero, {}, {100}},

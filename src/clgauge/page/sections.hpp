@@ -4,6 +4,7 @@
 
 #include "clgauge/compare/comparison.hpp"
 #include "clgauge/compare/run_set.hpp"
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/page/run.hpp"
 #include "clgauge/report/saved_trace.hpp"
 #include "clgauge/results/tuning.hpp"
@@ -16,13 +17,14 @@ using Runs = std::span<const Run* const>;
 
 struct RooflineKernel {
   std::string name;
-  std::string device;
+  DeviceIdentity device;
   /// One of them may be 0.
   double flops_per_second;
   double bytes_per_second;
   bool is_tuned = false;
 };
 
+/// `kernels` are those to hold against its roofs.
 Section device_section(const Run& profile, const std::vector<RooflineKernel>& kernels);
 Section devices_side_by_side(Runs profiles);
 Section device_list_section(const std::vector<DeviceInfo>& devices, const std::string& file);
@@ -31,7 +33,7 @@ Section run_section(const Run& run);
 /// Nothing if they have no benchmark in common.
 std::optional<Section> runs_side_by_side(Runs runs);
 
-Section tuning_section(const Tuning& tuning);
+Section tuning_section(const Tuning& tuning, const std::string& device);
 Section tunings_overview(const std::vector<Tuning>& tunings, const std::string& file);
 
 Section comparison_section(Comparison comparison, const std::string& file);

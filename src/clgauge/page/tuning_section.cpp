@@ -9,6 +9,7 @@
 #include "clgauge/page/search_charts.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/results/run_tables.hpp"
+#include "clgauge/results/tune_file.hpp"
 
 namespace clgauge::page {
 namespace {
@@ -116,10 +117,10 @@ DataTable trials_table(const std::string& title, const std::vector<TuningTrial>&
 
 }  // namespace
 
-Section tuning_section(const Tuning& tuning) {
-  const Search search(tuning, joined({tuning_title(tuning), tuning.device.name}, " · "));
+Section tuning_section(const Tuning& tuning, const std::string& device) {
+  const Search search(tuning, joined({tuning_title(tuning), device}, " · "));
   Section section{"Tuning of " + tuning_title(tuning),
-                  joined({tuning.best ? "Winner: " + search.candidate(*tuning.best) : "", tuning.device.name,
+                  joined({tuning.best ? "Winner: " + search.candidate(*tuning.best) : "", device,
                           tuning.strategy.empty() ? "" : "strategy " + tuning.strategy,
                           search.is_replay ? "replayed" : ""},
                          " · "),
@@ -139,9 +140,11 @@ Section tunings_overview(const std::vector<Tuning>& tunings, const std::string& 
   DataTable table{
       "Winners",
       {{"Tuning", name}, {"Device", prose}, {"Winner", prose}, {"Time"}, {"Rate"}, {"Speed-up"}, {"Trials"}}};
+  const auto devices = device_labels(tunings);
   for (const auto& tuning : tunings) {
-    auto& cells = table.rows.emplace_back(
-        std::vector<Cell>{{tuning_title(tuning)}, {tuning.device.name}, {"none", {}, "bad"}});
+    const auto& device = devices[table.rows.size()];
+    auto& cells =
+        table.rows.emplace_back(std::vector<Cell>{{tuning_title(tuning)}, {device}, {"none", {}, "bad"}});
     if (!tuning.best) continue;
     const auto gain = speed_up_over(tuning.baseline);
     cells.back() = {joined({to_string(tuning.best->parameters),

@@ -46,6 +46,7 @@ Enum enum_named(const Json& name, Enum last) {
 /// Calls `visit` with each plain field's key and member, so that reading and writing cannot drift apart.
 void visit_device_fields(auto& device, const auto& visit) {
   visit("name", device.name);
+  visit("board_name", device.board_name);
   visit("vendor", device.vendor);
   visit("platform", device.platform);
   visit("driver", device.driver);
@@ -124,7 +125,11 @@ void to_json(Json& json, const DeviceInfo& device) {
 
 void from_json(const Json& json, DeviceInfo& device) {
   device.type = enum_named(json.at("type"), DeviceType::other);
-  visit_device_fields(device, [&](const char* key, auto& member) { json.at(key).get_to(member); });
+  visit_device_fields(device, [&](const std::string& key, auto& member) {
+    // As in DeviceIdentity, these may be unknown.
+    const bool may_lack = key == "board_name" || key == "compute_units" || key == "global_memory_bytes";
+    if (!may_lack || json.contains(key)) json.at(key).get_to(member);
+  });
   device.timer_resolution = std::chrono::nanoseconds(json.at("timer_resolution_ns").get<std::int64_t>());
 }
 

@@ -126,8 +126,8 @@ class RunScanner {
       take_for_context(key, number, text);
     else if (part == RunPart::own)
       take_for_own(key, number, text);
-    else if (part == RunPart::device && (key == "name" || key == "driver"))
-      found_.run.machine[key == "name" ? "device" : "driver"] = text;
+    else if (part == RunPart::device)
+      take_for_device(key, number, text);
     else if (part == RunPart::own_row && key == "name")
       own_name_ = text;
     else if (part == RunPart::repetition || part == RunPart::counters)
@@ -180,6 +180,17 @@ class RunScanner {
       throw InputError(fmt::format("{}: has format_version {}, and this clgauge reads {}. Upgrade clgauge.",
                                    run.file, number, run_format_version));
     }
+  }
+
+  void take_for_device(std::string_view key, double number, std::string_view text) {
+    auto& device = found_.run.device;
+    const auto count = number > 0 && number < 1e18 ? static_cast<std::uint64_t>(number) : 0;
+    if (key == "name") device.name = text;
+    if (key == "board_name") device.board_name = text;
+    if (key == "compute_units") device.compute_units = count;
+    if (key == "global_memory_bytes") device.memory_bytes = count;
+    if (key == "platform") device.platform = text;
+    if (key == "driver") device.driver = text;
   }
 
   void take_for_repetition(std::string_view key, double number) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "clgauge/core/device_identity.hpp"
+
 // What any Google Benchmark JSON, from 1.4 on, says about one figure of its benchmarks.
 
 namespace clgauge {
@@ -40,7 +42,9 @@ struct RecordedRun {
   bool commit_dirty = false;
   bool from_clgauge = false;
   bool interrupted = false;
-  /// What bears on times, as in "driver" -> "580.178". A host's name does not.
+  /// It has no name unless clgauge wrote the file.
+  DeviceIdentity device{};
+  /// What else bears on times, as in "number of CPUs" -> "16". A host's name does not.
   std::map<std::string, std::string> machine{};
   double cpu_mhz = 0;
   /// The figures that could be asked for.

@@ -9,7 +9,7 @@
 
 namespace clgauge {
 
-Roofs::Roofs(const RunReport& report) : device(report.device.name) {
+Roofs::Roofs(const RunReport& report) : device(identity_of(report.device)) {
   for (const auto& result : report.benchmarks) {
     const auto name = result.short_name();
     const auto row = result.overall();

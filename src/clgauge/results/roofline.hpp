@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/results/run_report.hpp"
 
 namespace clgauge {
@@ -11,7 +11,7 @@ namespace clgauge {
 struct Roofs {
   explicit Roofs(const RunReport& report);
 
-  std::string device;
+  DeviceIdentity device;
   double fp16 = 0;
   double fp32 = 0;
   double fp64 = 0;

@@ -56,7 +56,9 @@ std::string c_table(const std::string& prefix, const std::vector<const Tuning*>&
   for (const auto& size : sizes) text += fmt::format("  double size_{};\n", c_identifier(size));
   text += fmt::format(
       "  const char* options;\n  unsigned dimensions; /* 0: pass NULL as the local size */\n"
-      "  size_t local[3];\n}} {}_tunings[] = {{\n",
+      "  size_t local[3];\n  const char* board; /* CL_DEVICE_BOARD_NAME_AMD, or empty */\n"
+      "  unsigned compute_units;\n  double memory_bytes; /* varies a little between boots */\n}} "
+      "{}_tunings[] = {{\n",
       prefix);
   for (const auto* const tuning : tunings) {
     text += "  {" + c_string(tuning->device.name);
@@ -65,8 +67,10 @@ std::string c_table(const std::string& prefix, const std::vector<const Tuning*>&
       text += ", " + (value != nullptr ? c_value(*value) : "0");
     }
     const auto& local = tuning->best->local;
-    text += fmt::format(", {}, {}, {{{}, {}, {}}}}},\n", c_string(build_options(tuning->best->parameters)),
-                        local.dimensions(), local[0], local[1], local[2]);
+    text += fmt::format(", {}, {}, {{{}, {}, {}}}, {}, {}, {}.0}},\n",
+                        c_string(build_options(tuning->best->parameters)), local.dimensions(), local[0],
+                        local[1], local[2], c_string(tuning->device.board_name), tuning->device.compute_units,
+                        tuning->device.global_memory_bytes);
   }
   return text + "};\n";
 }
@@ -118,17 +122,18 @@ std::string tunings_as_csv(const std::vector<Tuning>& tunings) {
   std::string text = "name,device";
   for (const auto& size : sizes) text += ',' + csv_text("size:" + size);
   for (const auto& parameter : parameters) text += ',' + csv_text("parameter:" + parameter);
-  text += ",local,status,time_ns,best,message\n";
+  text += ",local,status,time_ns,best,message,board,compute_units,memory_bytes\n";
   for (const auto& tuning : tunings) {
     for (const auto& trial : tuning.trials) {
       const bool is_best =
           tuning.best && trial.parameters == tuning.best->parameters && trial.local == tuning.best->local;
       const auto& result = (is_best ? *tuning.best : trial).measurement;
-      text += fmt::format("{},{}{}{},{},{},{},{:d},{}\n", csv_text(tuning.name), csv_text(tuning.device.name),
-                          csv_settings(tuning.sizes, sizes), csv_settings(trial.parameters, parameters),
-                          to_string(trial.local), to_string(result.status),
-                          result.ok() ? fmt::format("{}", result.median.count()) : "", is_best,
-                          csv_text(result.message));
+      text += fmt::format(
+          "{},{}{}{},{},{},{},{:d},{},{},{},{}\n", csv_text(tuning.name), csv_text(tuning.device.name),
+          csv_settings(tuning.sizes, sizes), csv_settings(trial.parameters, parameters),
+          to_string(trial.local), to_string(result.status),
+          result.ok() ? fmt::format("{}", result.median.count()) : "", is_best, csv_text(result.message),
+          csv_text(tuning.device.board_name), tuning.device.compute_units, tuning.device.global_memory_bytes);
     }
   }
   return text;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/terminal.hpp"
@@ -142,6 +143,14 @@ void from_json(const Json& json, TuningTrial& trial) {
            json.value("measured_on", "")};
 }
 
+std::vector<std::string> device_labels(const std::vector<Tuning>& tunings) {
+  std::vector<DeviceIdentity> devices(tunings.size());
+  std::ranges::transform(tunings, devices.begin(), [](const Tuning& one) { return identity_of(one.device); });
+  std::vector<std::string> labels(devices.size());
+  std::ranges::transform(devices, labels.begin(), [&](const auto& one) { return one.label_among(devices); });
+  return labels;
+}
+
 std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
   return parse_tune_file(read_text(path, max_tune_file_bytes), path);
 }
@@ -182,7 +191,8 @@ void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tun
   for (auto& earlier : tunings_already_in(path)) {
     const auto news = std::span(tunings).first(fresh);
     const auto is_its_kernel = [&](const Tuning& one) {
-      return one.name == earlier.name && one.device.name == earlier.device.name;
+      return one.name == earlier.name &&
+             compare_devices(identity_of(earlier.device), identity_of(one.device)).is_same_board();
     };
     const auto sibling = std::ranges::find_if(news, is_its_kernel);
     const auto replacement = std::ranges::find_if(

@@ -18,6 +18,9 @@ std::string_view cause_of(const std::exception& error);
 void to_json(Json& json, const TuningTrial& trial);
 void from_json(const Json& json, TuningTrial& trial);
 
+/// For each tuning, words for its device that tell it from the other boards among them.
+std::vector<std::string> device_labels(const std::vector<Tuning>& tunings);
+
 /// Throws InputError, with the place, for a file that is missing, damaged or of another kind.
 std::vector<Tuning> read_tune_file(const std::filesystem::path& path);
 /// The same for its text.
@@ -25,7 +28,7 @@ std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesyst
 
 /// Throws InputError if update_tune_file() could not write there, or would destroy another kind of file.
 void require_updatable(const std::filesystem::path& path, bool with_replays = false);
-/// Puts `tunings` first, and keeps those of other kernels, sizes and devices that the file holds,
+/// Puts `tunings` first, and keeps those of other kernels, sizes and boards that the file holds,
 /// except those of an earlier version of the same kernel.
 void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "clgauge/layer/identity_text.hpp"
+
 namespace clgauge {
 
 std::optional<std::string> Recording::KernelLaunch::note(layer::NoteRecord::Topic topic) const {
@@ -49,7 +51,8 @@ void Recording::take(std::size_t process, const layer::ProcessRecord& /*record*/
 }
 
 void Recording::take(std::size_t /*process*/, const layer::DeviceRecord& record, const std::string& text) {
-  devices.try_emplace(record.device, Device{text, record.shares_host_memory});
+  const auto identity = layer::identity_from_text(text);
+  devices.try_emplace(record.device, Device{identity.full_name(), record.shares_host_memory, identity});
 }
 
 void Recording::take(std::size_t process, const layer::BuildRecord& record, const std::string& text) {
@@ -89,6 +92,7 @@ std::vector<std::pair<layer::Key, Recording::KernelLaunch>> Recording::launches(
     launch.kernel = site.row->name;
     launch.program = site.record.program;
     launch.device = site.record.device;
+    launch.devices.insert(site.record.device);
     launch.shape = site.record.shape;
     launch.calls += site.calls;
     launch.time += site.time;

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/layer/records.hpp"
 #include "clgauge/trace/tallies.hpp"
 
@@ -27,6 +29,7 @@ class Recording {
   struct Device {
     std::string name;
     bool shares_host_memory = false;
+    DeviceIdentity identity{};
     BusyTally time{};
   };
 
@@ -81,7 +84,9 @@ class Recording {
   struct KernelLaunch {
     std::string kernel;
     Key program = 0;
+    /// One of `devices`.
     Key device = 0;
+    std::set<Key> devices;
     layer::Shape shape;
     std::uint64_t calls = 0;
     std::uint64_t time = 0;

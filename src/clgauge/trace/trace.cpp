@@ -43,7 +43,10 @@ Ending run_and_report(const TraceOptions& options) {
   summary.is_preloaded = injection.preloads();
   for (auto& warning : spool.warnings()) summary.warnings.push_back(std::move(warning));
   if (recording.processes.empty()) summary.warnings.push_back(injection.why_nothing_was_seen());
-  if (tuned) summary.changes = tuned->outcomes(recording);
+  if (tuned) {
+    summary.changes = tuned->outcomes(recording);
+    for (const auto& warning : tuned->warnings(recording)) summary.warnings.push_back(warning);
+  }
   if (capture) capture->write_specs(recording, summary);
 
   // The file first, in case standard error is a closed pipe.

@@ -1,9 +1,12 @@
 #include "clgauge/trace/tuned_sizes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/files.hpp"
+#include "clgauge/layer/identity_text.hpp"
 #include "clgauge/opencl/errors.hpp"
 #include "clgauge/results/tune_file.hpp"
 #include "clgauge/trace/captured_name.hpp"
@@ -35,14 +38,14 @@ TunedSizes::TunedSizes(const std::filesystem::path& file) {
   for (const auto& tuning : read_tune_file(file)) {
     const auto name = CapturedName::parse(tuning.kernel, tuning.name);
     if (!name) continue;
-    const layer::TunedSize size{name->launch, layer::key_of(tuning.device.name),
-                                tuning.best ? tuning.best->local : Extent()};
+    const auto device = identity_of(tuning.device);
+    auto& entries = entries_[name->launch];
     // The file has the newest first.
-    const bool is_outdated = std::ranges::any_of(entries_, [&](const Entry& newer) {
-      return newer.size.launch == size.launch && newer.size.device == size.device;
-    });
+    const bool is_outdated = std::ranges::any_of(
+        entries, [&](const Entry& newer) { return compare_devices(newer.device, device).is_same_board(); });
     if (!is_outdated)
-      entries_.push_back({tuning.kernel, tuning.device.name, size, objection_to(tuning, *name)});
+      entries.push_back({device, tuning.best ? tuning.best->local : Extent(), objection_to(tuning, *name)});
+    kernels_.insert(tuning.kernel);
   }
   if (!entries_.empty()) return;
   throw InputError(
@@ -53,24 +56,44 @@ TunedSizes::TunedSizes(const std::filesystem::path& file) {
 
 void TunedSizes::give_orders(const Spool& spool) const {
   std::string plan;
-  for (const auto& entry : entries_) {
-    if (entry.objection.empty()) plan.append(reinterpret_cast<const char*>(&entry.size), sizeof entry.size);
+  for (const auto& [launch, entries] : entries_) {
+    for (const auto& entry : entries) {
+      const auto device = layer::identity_as_text(entry.device);
+      const layer::TunedSize size{launch, entry.local, entry.objection.empty(), device.size()};
+      plan.append(reinterpret_cast<const char*>(&size), sizeof size).append(device);
+    }
   }
   write_file(spool.folder() / layer::plan_file, plan);
 }
 
 std::string TunedSizes::why_untouched(layer::Key key, const std::string& kernel,
-                                      const std::string& device) const {
-  std::string reason = "the tune file does not have it";
-  if (std::ranges::count(entries_, kernel, &Entry::kernel) > 0)
-    reason = "it was tuned with another source, other options or other sizes";
-  for (const auto& entry : entries_) {
-    if (entry.size.launch != key) continue;
-    if (entry.device == device)
-      return entry.objection.empty() ? "its own local size is the fastest" : entry.objection;
-    reason = "it was tuned on another device, " + entry.device;
+                                      const DeviceIdentity& device) const {
+  const auto entries = entries_.find(key);
+  if (entries == entries_.end()) {
+    return kernels_.contains(kernel) ? "it was tuned with another source, other options or other sizes"
+                                     : "the tune file does not have it";
   }
-  return reason;
+  const auto* const entry = closest_to(device, entries->second);
+  if (entry == nullptr)
+    return "it was tuned on another device, " + entries->second.front().device.full_name();
+  return entry->objection.empty() ? "its own local size is the fastest" : entry->objection;
+}
+
+std::set<std::string> TunedSizes::warnings(const Recording& recording) const {
+  std::set<std::string> sentences;
+  for (const auto& [key, launch] : recording.launches()) {
+    if (!entries_.contains(key) || launch.note(layer::NoteRecord::Topic::keeps_local_size)) continue;
+    for (const auto device_key : launch.devices) {
+      const auto& device = recording.devices.at(device_key).identity;
+      const auto* const entry = closest_to(device, entries_.at(key));
+      if (entry == nullptr || !entry->objection.empty()) continue;
+      const auto devices = compare_devices(entry->device, device);
+      if (!devices.is_same())
+        sentences.insert(fmt::format("--apply: {} was tuned {}. Tune it here for the best time.",
+                                     launch.kernel, devices.phrase()));
+    }
+  }
+  return sentences;
 }
 
 std::vector<TraceSummary::Change> TunedSizes::outcomes(const Recording& recording) const {
@@ -83,7 +106,7 @@ std::vector<TraceSummary::Change> TunedSizes::outcomes(const Recording& recordin
     } else if (launch.tuned_calls == 0) {
       change.reason =
           launch.note(keeps_local_size)
-              .value_or(why_untouched(key, launch.kernel, recording.devices.at(launch.device).name));
+              .value_or(why_untouched(key, launch.kernel, recording.devices.at(launch.device).identity));
     }
     changes.push_back(std::move(change));
   }

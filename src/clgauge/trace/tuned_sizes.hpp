@@ -13,19 +13,22 @@ class TunedSizes {
 
   void give_orders(const Spool& spool) const;
   std::vector<TraceSummary::Change> outcomes(const Recording& recording) const;
+  /// Of tunings that were used on another board, or with another driver.
+  std::set<std::string> warnings(const Recording& recording) const;
 
  private:
   struct Entry {
-    std::string kernel;
-    std::string device;
-    layer::TunedSize size;
+    DeviceIdentity device;
+    Extent local;
     /// Empty if the size may be used.
     std::string objection;
   };
 
-  std::string why_untouched(layer::Key key, const std::string& kernel, const std::string& device) const;
+  std::string why_untouched(layer::Key key, const std::string& kernel, const DeviceIdentity& device) const;
 
-  std::vector<Entry> entries_;
+  /// By launch, the newest first.
+  std::map<layer::Key, std::vector<Entry>> entries_;
+  std::set<std::string> kernels_;
 };
 
 }  // namespace clgauge

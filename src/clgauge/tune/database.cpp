@@ -1,11 +1,26 @@
 #include "clgauge/tune/database.hpp"
 
 #include <algorithm>
+#include <mutex>
+#include <set>
 
+#include "clgauge/core/terminal.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/results/tune_file.hpp"
 #include "clgauge/tune/lookup.hpp"
 
 namespace clgauge {
+namespace {
+
+/// A program may make the same look-up before each launch.
+void warn_once(const std::string& sentence) {
+  static std::mutex mutex;
+  static std::set<std::string> said;
+  const std::scoped_lock lock(mutex);
+  if (said.insert(sentence).second) print_notice(printable("clgauge: warning: " + sentence));
+}
+
+}  // namespace
 
 TunedDatabase::TunedDatabase(const std::filesystem::path& file) : tunings_(read_tune_file(file)) {
   // A program keeps this for as long as it runs, and needs only the winners.
@@ -14,8 +29,10 @@ TunedDatabase::TunedDatabase(const std::filesystem::path& file) : tunings_(read_
 
 std::optional<TunedConfiguration> TunedDatabase::find(std::string_view name, const DeviceInfo& device,
                                                       const Settings& sizes, const IsLegal& is_legal) const {
-  for (const auto& winner : winners_near(tunings_, name, device, sizes)) {
-    if (!is_legal || is_legal(winner)) return winner;
+  for (const auto& [winner, tuning] : winners_near(tunings_, name, device, sizes)) {
+    if (is_legal && !is_legal(winner)) continue;
+    if (!winner.warning.empty()) warn_once(tuning->name + ": " + winner.warning);
+    return winner;
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,9 +18,13 @@ struct TunedConfiguration {
   LocalSize local;
   /// Those at which it was tuned.
   Settings sizes;
+  /// Empty, unless it was tuned on another board of the same name, or with another driver. Then it says how
+  /// they differ.
+  std::string warning{};
 };
 
-/// A tune file, for look-ups. A device is known by its name.
+/// A tune file, for look-ups. Tunings of the device's own board come first, and then those of other
+/// boards with its name. The first use of one from another board or driver is warned of on standard error.
 class TunedDatabase {
  public:
   /// Throws InputError.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/terminal.hpp"
@@ -63,7 +64,8 @@ void Journal::load(std::string_view text) {
 void Journal::replay(const Json& line) {
   auto& history = histories_[line.at("key")];
   if (line.contains("trial")) {
-    history.entries.push_back({line.at("trial"), line.at("deadlines")});
+    history.entries.push_back({line.at("trial"), line.at("deadlines"), line.value("board_name", ""),
+                               line.value("memory_bytes", std::uint64_t{0})});
     history.race.clear();
   } else if (line.contains("race")) {
     history.race = race_from_json(line.at("race"));
@@ -71,6 +73,25 @@ void Journal::replay(const Json& line) {
     history = {};
   }
   history.elapsed = Seconds(line.value("elapsed_s", 0.0));
+}
+
+// Two memory sizes need only be near to match, so they cannot be part of a key. Boards that the key does not
+// tell apart are numbered instead.
+std::string Journal::key_for(const std::string& workload, const DeviceIdentity& device) const {
+  const auto stem = fmt::format("{} / {} / {} / {} / {} units", workload, device.name, device.platform,
+                                device.driver, device.compute_units);
+  std::set<std::string> taken;
+  for (const auto& [key, history] : histories_) {
+    if (!key.starts_with(stem) || history.entries.empty()) continue;
+    auto recorded = device;
+    recorded.board_name = history.entries.back().board_name;
+    recorded.memory_bytes = history.entries.back().memory_bytes;
+    if (compare_devices(recorded, device).is_same()) return key;
+    taken.insert(key);
+  }
+  auto key = stem;
+  for (int board = 2; taken.contains(key); ++board) key = fmt::format("{} / board {}", stem, board);
+  return key;
 }
 
 Journal::History Journal::history(const std::string& key) const {
@@ -95,6 +116,8 @@ void Journal::record_trial(const std::string& key, const History::Entry& entry, 
   append({{"key", key},
           {"elapsed_s", elapsed.count()},
           {"deadlines", entry.deadlines},
+          {"board_name", entry.board_name},
+          {"memory_bytes", entry.memory_bytes},
           {"trial", entry.outcome}});
 }
 

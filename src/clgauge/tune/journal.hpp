@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clgauge/core/descriptor.hpp"
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/tune/protocol.hpp"
 
 namespace clgauge {
@@ -19,6 +20,9 @@ class Journal {
       Outcome outcome;
       /// The deadlines that it ran under, since a `timeout` says nothing of longer ones.
       std::string deadlines;
+      /// The facts of its device that the key leaves out. An older line lacks them.
+      std::string board_name{};
+      std::uint64_t memory_bytes = 0;
     };
     /// In order. A later entry for the same candidate replaces an earlier one.
     std::vector<Entry> entries;
@@ -32,6 +36,8 @@ class Journal {
   /// Throws InputError if another run holds the file, or it is not a journal.
   explicit Journal(std::filesystem::path path);
 
+  /// The key of `workload`'s results on this board and driver: an earlier run's, or else one that is free.
+  std::string key_for(const std::string& workload, const DeviceIdentity& device) const;
   History history(const std::string& key) const;
 
   // These throw InputError if the line cannot be written. The file then stays as it was.

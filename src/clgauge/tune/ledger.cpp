@@ -12,9 +12,7 @@ Ledger::Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& s
     : tuning_(tuning),
       workload_(workload),
       journal_(journal),
-      key_(fmt::format("{} {} / {} / {} / {} / {} units", tuning.fingerprint, to_string(tuning.sizes),
-                       tuning.device.name, tuning.device.platform, tuning.device.driver,
-                       tuning.device.compute_units)),
+      key_(journal.key_for(tuning.fingerprint + ' ' + to_string(tuning.sizes), identity_of(tuning.device))),
       deadlines_(fmt::format("{}s {}s", options.launch_timeout.count(), options.build_timeout.count())),
       start_(start) {
   auto history = journal.history(key_);
@@ -27,10 +25,11 @@ Ledger::Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& s
     history = {};
     first_.reset();
   }
-  for (const auto& [outcome, deadlines] : history.entries) {
+  for (const auto& entry : history.entries) {
+    const auto& outcome = entry.outcome;
     const auto& result = outcome.trial.measurement;
     const bool may_differ_now =
-        outcome.bad_input || (result.status == Status::timeout && deadlines != deadlines_);
+        outcome.bad_input || (result.status == Status::timeout && entry.deadlines != deadlines_);
     if (!may_differ_now && space.allows(outcome.candidate.parameters)) enter(outcome);
   }
   if (std::ranges::all_of(history.race,
@@ -72,7 +71,9 @@ void Ledger::record(Outcome outcome) {
   if (outcome.trial.local.empty())
     outcome.trial.local = geometry_if_any(workload_, outcome.candidate.parameters).local;
   tuning_.elapsed = elapsed();
-  journal_.record_trial(key_, {outcome, deadlines_}, tuning_.elapsed);
+  journal_.record_trial(key_,
+                        {outcome, deadlines_, tuning_.device.board_name, tuning_.device.global_memory_bytes},
+                        tuning_.elapsed);
   if (awaits_standard() && outcome.trial.measurement.ok()) first_ = outcome.candidate;
   race_.clear();
   enter(std::move(outcome));

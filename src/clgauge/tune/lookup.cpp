@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/search/space.hpp"
 #include "clgauge/tune/search.hpp"
 
@@ -21,46 +22,65 @@ double distance_between(const Settings& wanted, const Settings& tuned) {
   return distance;
 }
 
-std::vector<TunedConfiguration> winners_near(const std::vector<Tuning>& tunings, std::string_view name,
-                                             const DeviceInfo& device, const Settings& sizes) {
+void sort_by_relevance(std::vector<const Tuning*>& tunings, const DeviceInfo& device, const Settings& sizes) {
+  const auto here = identity_of(device);
+  std::ranges::stable_sort(tunings, {}, [&](const Tuning* tuning) {
+    const auto match = compare_devices(identity_of(tuning->device), here).match;
+    // A driver's version matters less than the sizes do.
+    return std::tuple(std::max(match, DeviceMatch::other_driver), distance_between(sizes, tuning->sizes),
+                      match);
+  });
+}
+
+std::vector<FoundWinner> winners_near(const std::vector<Tuning>& tunings, std::string_view name,
+                                      const DeviceInfo& device, const Settings& sizes) {
   // Several specs may share a kernel, so a spec's own name comes first.
   const bool names_a_spec = std::ranges::count(tunings, name, &Tuning::name) > 0;
-  std::vector<TunedConfiguration> winners;
+  std::vector<const Tuning*> named;
   for (const auto& tuning : tunings) {
-    if ((names_a_spec ? tuning.name : tuning.kernel) != name || tuning.device.name != device.name) continue;
-    for (const auto& winner : {tuning.best, tuning.best_within_limit}) {
+    if ((names_a_spec ? tuning.name : tuning.kernel) == name) named.push_back(&tuning);
+  }
+  sort_by_relevance(named, device, sizes);
+  std::vector<FoundWinner> winners;
+  for (const auto* const tuning : named) {
+    const auto devices = compare_devices(identity_of(tuning->device), identity_of(device));
+    if (!devices.is_same_name()) break;
+    const auto warning =
+        devices.is_same() ? ""
+                          : fmt::format("it was tuned {}. Tune it here for the best time.", devices.phrase());
+    for (const auto& winner : {tuning->best, tuning->best_within_limit}) {
       if (!winner) continue;
-      winners.push_back({winner->parameters,
-                         winner->local.empty() ? LocalSize::driver() : LocalSize(winner->local),
-                         tuning.sizes});
+      const auto local = winner->local.empty() ? LocalSize::driver() : LocalSize(winner->local);
+      winners.push_back({{winner->parameters, local, tuning->sizes, warning}, tuning});
     }
   }
-  std::ranges::stable_sort(winners, {},
-                           [&](const auto& winner) { return distance_between(sizes, winner.sizes); });
   return winners;
 }
 
-std::pair<Candidate, std::string> tuned_candidate(const std::vector<Tuning>& tunings,
-                                                  const Workload& workload, const Session& session) {
+std::pair<Candidate, std::vector<std::string>> tuned_candidate(const std::vector<Tuning>& tunings,
+                                                               const Workload& workload,
+                                                               const Session& session) {
   const auto space = workload.space();
-  for (const auto& [parameters, local, sizes] :
+  for (const auto& [winner, tuning] :
        winners_near(tunings, workload.spec_name(), session.info(), workload.sizes())) {
-    const Candidate candidate{parameters, local};
-    if (!space.contains(parameters)) continue;
+    const Candidate candidate{winner.parameters, winner.local};
+    if (!space.contains(winner.parameters)) continue;
     try {
       WorkloadRunner(session, workload).plan(candidate);
     } catch (const InputError&) {
       continue;
     }
-    if (std::ranges::count(tunings, fingerprint_text(workload), &Tuning::fingerprint) == 0) {
-      return {candidate, "the kernel or its spec has changed since it was tuned. Tune it again."};
+    std::vector<std::string> warnings;
+    if (!winner.warning.empty()) warnings.push_back(winner.warning);
+    if (tuning->fingerprint != fingerprint_text(workload)) {
+      warnings.emplace_back("the kernel or its spec has changed since it was tuned. Tune it again.");
+    } else if (winner.sizes != workload.sizes()) {
+      warnings.push_back(fmt::format("this configuration was tuned at {}.", to_string(winner.sizes)));
     }
-    return {candidate, sizes == workload.sizes()
-                           ? ""
-                           : fmt::format("this configuration was tuned at {}.", to_string(sizes))};
+    return {candidate, warnings};
   }
   return {{space.first()},
-          "the --tuned file has nothing legal for this kernel and device, so it ran untuned."};
+          {"the --tuned file has nothing legal for this kernel and device, so it ran untuned."}};
 }
 
 }  // namespace clgauge

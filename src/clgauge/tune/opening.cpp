@@ -39,12 +39,11 @@ std::vector<const TuningTrial*> fastest_first(const Tuning& tuning) {
   return trials;
 }
 
-/// Tunings of the same name count alone, if there are any, and the nearest sizes come first.
+/// Tunings of the same name count alone, if there are any, and the most relevant come first.
 std::vector<Point> hints_from(std::vector<const Tuning*> earlier, const Tuning& wanted, const Space& space) {
   if (std::ranges::count(earlier, wanted.name, &Tuning::name) > 0)
     std::erase_if(earlier, [&](const Tuning* one) { return one->name != wanted.name; });
-  std::ranges::stable_sort(earlier, {},
-                           [&](const Tuning* one) { return distance_between(wanted.sizes, one->sizes); });
+  sort_by_relevance(earlier, wanted.device, wanted.sizes);
   earlier.resize(std::min(earlier.size(), most_hint_sources));
 
   std::vector<Point> hints;

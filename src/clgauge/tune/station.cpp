@@ -6,16 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/cores.hpp"
+#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/opencl/device.hpp"
 
 namespace clgauge {
 namespace {
-
-bool are_alike(const DeviceInfo& left, const DeviceInfo& right) {
-  return std::tie(left.name, left.platform, left.driver, left.compute_units) ==
-         std::tie(right.name, right.platform, right.driver, right.compute_units);
-}
 
 std::vector<DeviceInfo> devices_asked_for(const TuneOptions& options, bool in_job) {
   std::vector<DeviceInfo> devices;
@@ -36,7 +33,7 @@ std::vector<DeviceInfo> devices_asked_for(const TuneOptions& options, bool in_jo
   const bool names_one = selector == std::to_string(chosen.index) || selector.find(':') != std::string::npos;
   if (in_job && options.devices.empty() && names_one) return devices;
   for (const auto& [handle, info] : list_devices()) {
-    if (info.usable() && are_alike(info, chosen)) add(info);
+    if (info.usable() && compare_devices(identity_of(info), identity_of(chosen)).is_same()) add(info);
   }
   return devices;
 }
@@ -51,8 +48,9 @@ bool Station::shares_hardware_with(const Station& other) const {
   if (machine != other.machine) return false;
   if (device.type == DeviceType::cpu) return true;
   // Slurm may show each rank a different GPU as its device 0.
-  return device.pci_address.empty() ? device.index == other.device.index
-                                    : device.pci_address == other.device.pci_address;
+  return device.pci_address.empty() || other.device.pci_address.empty()
+             ? device.index == other.device.index
+             : device.pci_address == other.device.pci_address;
 }
 
 void to_json(Json& json, const Station& station) {
@@ -87,16 +85,18 @@ std::vector<Station> find_stations(const TuneOptions& options, const Ranks* rank
 
 void require_alike(const std::vector<Station>& stations) {
   const auto describe_station = [&](const Station& station) {
-    return fmt::format("{}{} is {} with {} compute units", station.label(stations.back().rank > 0),
-                       station.machine.empty() ? "" : " on " + station.machine, to_string(station.device),
-                       station.device.compute_units);
+    return station.label(stations.back().rank > 0) +
+           (station.machine.empty() ? "" : " on " + station.machine);
   };
   for (const auto& station : stations) {
-    if (are_alike(station.device, stations.front().device)) continue;
-    throw InputError(fmt::format(
-        "unlike devices cannot share a search: {}, and {}. Choose one kind with --device, and tune "
-        "each kind by itself.",
-        describe_station(stations.front()), describe_station(station)));
+    const auto devices = compare_devices(identity_of(stations.front().device), identity_of(station.device));
+    if (devices.is_same()) continue;
+    const auto& [fact, first, other] = devices.differences.front();
+    throw InputError(printable(
+        fmt::format("unlike devices cannot share a search: the {} is {} for {}, and {} for {}. Choose one "
+                    "kind with --device, and tune "
+                    "each kind by itself.",
+                    fact, first, describe_station(stations.front()), other, describe_station(station))));
   }
 }
 

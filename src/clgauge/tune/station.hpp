@@ -32,7 +32,7 @@ void from_json(const Json& json, Station& station);
 /// This process's own. `ranks` is null outside a job; in one, the ranks on a machine share out its devices.
 std::vector<Station> find_stations(const TuneOptions& options, const Ranks* ranks);
 
-/// Throws InputError, with both names, unless a time from any can be held against a time from any other.
+/// Throws InputError, with what differs, unless a time from any can be held against a time from any other.
 void require_alike(const std::vector<Station>& stations);
 
 }  // namespace clgauge

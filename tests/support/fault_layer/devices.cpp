@@ -1,7 +1,46 @@
+#include <algorithm>
+#include <array>
+#include <sstream>
+#include <string>
+
 #include "faults.hpp"
 
 namespace fault_layer {
 namespace {
+
+/// The device's entry in a variable that lists one for each, as in "64,8". The last stands for the rest.
+std::string entry_for(cl_device_id device, const char* variable) {
+  cl_platform_id platform = nullptr;
+  driver->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+  std::array<cl_device_id, 8> devices{};
+  driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr);
+  const char* const list = std::getenv(variable);
+  std::istringstream entries(list != nullptr ? list : "");
+  std::string entry;
+  for (auto left = std::ranges::find(devices, device) - devices.begin(); left >= 0; --left)
+    std::getline(entries, entry, ',');
+  return entry;
+}
+
+/// With the fault "board", the variable that gives this fact. Each device answers as AMD's do.
+const char* variable_for(cl_device_info name) {
+  switch (name) {
+    case CL_DEVICE_NAME:
+      return "FAKE_NAME";
+    case 0x4038:
+      return "FAKE_BOARD";
+    case CL_DRIVER_VERSION:
+      return "FAKE_DRIVER";
+    case CL_DEVICE_TYPE:
+      return "FAKE_TYPE";
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+      return "FAKE_UNITS";
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+      return "FAKE_MEMORY";
+    default:
+      return nullptr;
+  }
+}
 
 cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
   const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
@@ -13,7 +52,15 @@ cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* 
     if (name == CL_DEVICE_EXTENSIONS) return give("cl_khr_pci_bus_info");
     if (name == CL_DEVICE_PCI_BUS_INFO_KHR) return give(cl_device_pci_bus_info_khr{1, 0x3B, 2, 3});
   }
-  if (fault_is("pci_amd")) {
+  if (const auto* const variable = variable_for(name); variable != nullptr && fault_is("board")) {
+    if (const auto entry = entry_for(device, variable); !entry.empty()) {
+      if (name == CL_DEVICE_MAX_COMPUTE_UNITS) return give(static_cast<cl_uint>(std::stoul(entry)));
+      if (name == CL_DEVICE_TYPE || name == CL_DEVICE_GLOBAL_MEM_SIZE)
+        return give(cl_ulong{std::stoull(entry)});
+      return answer(entry.c_str(), entry.size() + 1, room, into, length);
+    }
+  }
+  if (fault_is("pci_amd") || fault_is("board")) {
     if (name == CL_DEVICE_EXTENSIONS) return give("cl_amd_device_attribute_query");
     if (name == 0x4037) return answer("\1\0\0\0seventeen unused.\xC1\x02\x03", 24, room, into, length);
   }
