@@ -42,7 +42,7 @@ const char* variable_for(cl_device_info name) {
   }
 }
 
-cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
+cl_int fixed_faults(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
   const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
   if (fault_is("no_compiler") && name == CL_DEVICE_COMPILER_AVAILABLE) return give(cl_bool{CL_FALSE});
   if (fault_is("gpu") && name == CL_DEVICE_TYPE) return give(cl_device_type{CL_DEVICE_TYPE_GPU});
@@ -51,14 +51,6 @@ cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* 
   if (fault_is("pci_khr")) {
     if (name == CL_DEVICE_EXTENSIONS) return give("cl_khr_pci_bus_info");
     if (name == CL_DEVICE_PCI_BUS_INFO_KHR) return give(cl_device_pci_bus_info_khr{1, 0x3B, 2, 3});
-  }
-  if (const auto* const variable = variable_for(name); variable != nullptr && fault_is("board")) {
-    if (const auto entry = entry_for(device, variable); !entry.empty()) {
-      if (name == CL_DEVICE_MAX_COMPUTE_UNITS) return give(static_cast<cl_uint>(std::stoul(entry)));
-      if (name == CL_DEVICE_TYPE || name == CL_DEVICE_GLOBAL_MEM_SIZE)
-        return give(cl_ulong{std::stoull(entry)});
-      return answer(entry.c_str(), entry.size() + 1, room, into, length);
-    }
   }
   if (fault_is("pci_amd") || fault_is("board")) {
     if (name == CL_DEVICE_EXTENSIONS) return give("cl_amd_device_attribute_query");
@@ -70,6 +62,16 @@ cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* 
     if (name == 0x4009) return give(cl_uint{2U << 3U | 1U});
   }
   return driver->clGetDeviceInfo(device, name, room, into, length);
+}
+
+cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
+  const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
+  const auto* const variable = fault_is("board") ? variable_for(name) : nullptr;
+  const auto entry = variable != nullptr ? entry_for(device, variable) : "";
+  if (entry.empty()) return fixed_faults(device, name, room, into, length);
+  if (name == CL_DEVICE_MAX_COMPUTE_UNITS) return give(static_cast<cl_uint>(std::stoul(entry)));
+  if (name == CL_DEVICE_TYPE || name == CL_DEVICE_GLOBAL_MEM_SIZE) return give(cl_ulong{std::stoull(entry)});
+  return answer(entry.c_str(), entry.size() + 1, room, into, length);
 }
 
 }  // namespace
