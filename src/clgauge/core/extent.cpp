@@ -1,6 +1,7 @@
 #include "clgauge/core/extent.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,7 @@
 #include "clgauge/measure/infer_spec.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

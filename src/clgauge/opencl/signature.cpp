@@ -1,6 +1,7 @@
 #include "clgauge/opencl/signature.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"

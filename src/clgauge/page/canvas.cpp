@@ -1,6 +1,7 @@
 #include "clgauge/page/canvas.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "clgauge/results/tune_export.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

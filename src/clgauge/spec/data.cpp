@@ -1,6 +1,7 @@
 #include "clgauge/spec/data.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,7 @@
 #include "clgauge/spec/npy.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <istream>

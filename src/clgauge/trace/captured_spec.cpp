@@ -1,6 +1,7 @@
 #include "clgauge/trace/captured_spec.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "clgauge/trace/trace_tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
