@@ -26,11 +26,13 @@ class SideUpload {
   /// Timed by the host, until both have ended.
   Trial beside(std::function<void()> other, Verifier check_other) const {
     const auto run = [this, other = std::move(other)] {
-      queue_.enqueueWriteBuffer(target_.handle(), CL_FALSE, 0, target_.size_bytes(), host_.data());
+      cl::Event upload;
+      queue_.enqueueWriteBuffer(target_.handle(), CL_FALSE, 0, target_.size_bytes(), host_.data(), nullptr,
+                                &upload);
       queue_.flush();
       other();
       fixture_.session().queue().flush();
-      queue_.finish();
+      upload.wait();  // After a flush, rusticl's clFinish would not.
       return Commands();
     };
     const auto verify = [this, check_other = std::move(check_other)] {

@@ -31,7 +31,9 @@ kernel void chase(global uint* state, global const uint* chain, uint lines, uint
   barrier(CLK_GLOBAL_MEM_FENCE);
   if (get_local_id(0) != 0) return;
   uint word = state[0];
-#pragma unroll 8
-  for (uint step = 0; step < steps; step++) word = chain[word];
+  // Unrolled by hand: llvmpipe ignores the pragma, and ends a kernel's loops after 65,535 rounds in all.
+#pragma unroll 1
+  for (uint round = 0; round < steps / 8; round++) word = chain[chain[chain[chain[chain[chain[chain[chain[word]]]]]]]];
+  for (uint step = 0; step < steps % 8; step++) word = chain[word];
   state[0] = word;
 }

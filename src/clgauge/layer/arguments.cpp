@@ -48,6 +48,7 @@ void describe_image(cl_mem_object_type type, CapturedArgument& argument) {
   record.type = {scalars.at(channel), lanes.at(order)};
   record.image = Extent::from({sides.data(), dimensions.at(type)});
   record.bytes = record.image.total() * record.type.size();
+  argument.parts = {{argument.memory, 0, record.bytes}};
 }
 
 void describe_memory(cl_mem memory, CapturedArgument& argument) {
@@ -57,6 +58,7 @@ void describe_memory(cl_mem memory, CapturedArgument& argument) {
   const auto type = ask<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
   if (type != CL_MEM_OBJECT_BUFFER) return describe_image(type, argument);
   argument.record.bytes = ask<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_SIZE);
+  argument.parts = {{memory, 0, argument.record.bytes}};
   if (auto* const parent = ask<cl_mem>(driver.clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT)) {
     argument.memory = parent;
     argument.origin = ask<size_t>(driver.clGetMemObjectInfo, memory, CL_MEM_OFFSET);
@@ -101,7 +103,9 @@ void join_overlapping(std::vector<CapturedArgument>& arguments) {
       next->record.kind = Kind::alias;
       next->record.owner = static_cast<std::size_t>(owner - arguments.data());
       next->record.offset = next->origin - owner->origin;
-      owner->record.bytes = std::max(owner->record.bytes, next->record.offset + next->record.bytes);
+      const auto covered = std::min(owner->record.bytes - next->record.offset, next->record.bytes);
+      owner->parts.push_back({next->parts.front().memory, covered, next->record.bytes - covered});
+      owner->record.bytes += owner->parts.back().bytes;
     } else {
       throw Error("'" + owner->name + "' and '" + next->name + "' are one image");
     }
@@ -110,10 +114,10 @@ void join_overlapping(std::vector<CapturedArgument>& arguments) {
 
 }  // namespace
 
-std::vector<CapturedArgument> describe_arguments(const KernelObject& kernel, cl_device_id device) {
+std::vector<CapturedArgument> describe_arguments(const KernelObject& kernel, const Queue& queue) {
   if (!kernel.program->obstacle.empty()) throw Error(kernel.program->obstacle);
   if (kernel.reaches_svm) throw Error("it follows SVM pointers");
-  const auto parameters = read_parameters(kernel, device);
+  const auto parameters = read_parameters(kernel, queue);
   std::vector<CapturedArgument> arguments;
   for (const auto& parameter : *parameters) {
     const auto given = kernel.arguments.find(static_cast<cl_uint>(arguments.size()));

@@ -9,8 +9,9 @@
 // clang-format off
 #define CLGAUGE_LAYER_CALLS(X) \
   X(clGetPlatformIDs, 3) X(clGetPlatformInfo, 5) X(clGetDeviceIDs, 5) X(clGetDeviceInfo, 5) \
+  X(clRetainDevice, 1) X(clReleaseDevice, 1) X(clRetainContext, 1) X(clReleaseContext, 1) \
   X(clCreateCommandQueue, 4) X(clCreateCommandQueueWithProperties, 4) X(clGetCommandQueueInfo, 5) \
-  X(clReleaseCommandQueue, 1) X(clFinish, 1) \
+  X(clRetainCommandQueue, 1) X(clReleaseCommandQueue, 1) X(clFinish, 1) \
   X(clWaitForEvents, 2) X(clGetEventInfo, 5) X(clGetEventProfilingInfo, 5) X(clRetainEvent, 1) \
   X(clReleaseEvent, 1) X(clCreateUserEvent, 2) X(clSetUserEventStatus, 2) X(clSetEventCallback, 4) \
   X(clCreateProgramWithSource, 5) X(clBuildProgram, 6) X(clCompileProgram, 9) X(clLinkProgram, 9) \

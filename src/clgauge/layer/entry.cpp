@@ -1,4 +1,4 @@
-// The two functions that a loader calls, and the only ones that the layer exports.
+// The functions that a loader calls, and the only ones that the layer exports.
 
 #include <dlfcn.h>
 
@@ -27,6 +27,25 @@ cl_icd_dispatch hooked_table(const cl_icd_dispatch& beneath, std::size_t entries
   return table;
 }
 
+cl_int start_layer(const void* loader_code, cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                   cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) try {
+  static std::atomic<bool> is_in_place{false};
+  // With the preloaded library in front of a loader that has layers, each call would be seen twice.
+  if (orders().spool.empty() || (is_in_place.exchange(true) && orders().preloads))
+    return CL_INVALID_OPERATION;
+
+  keep_loaded(loader_code);
+  // A second loader, as a Python package may bring, shares the first's table: any loader passes a call on to
+  // the driver that made its handle.
+  static const auto entries = std::min<cl_uint>(num_entries, sizeof driver / sizeof(void*));
+  static const auto table = hooked_table(*target_dispatch, entries);
+  *layer_dispatch_ret = &table;
+  *num_entries_ret = std::min(entries, num_entries);
+  return CL_SUCCESS;
+} catch (const std::exception&) {
+  return CL_INVALID_OPERATION;
+}
+
 }  // namespace
 }  // namespace clgauge::layer
 
@@ -40,22 +59,23 @@ extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_si
                                             : CL_INVALID_VALUE;
 }
 
+// cl_loader_layers 1.0.0.
 extern "C" cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
-                              cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) try {
-  using namespace clgauge::layer;
-  static std::atomic<bool> is_in_place{false};
-  // With the preloaded library in front of a loader that has layers, each call would be seen twice.
-  if (orders().spool.empty() || (is_in_place.exchange(true) && orders().preloads))
-    return CL_INVALID_OPERATION;
-
-  keep_loaded(__builtin_return_address(0));
-  // A second loader, as a Python package may bring, shares the first's table: any loader passes a call on to
-  // the driver that made its handle.
-  static const auto entries = std::min<cl_uint>(num_entries, sizeof driver / sizeof(void*));
-  static const auto table = hooked_table(*target_dispatch, entries);
-  *layer_dispatch_ret = &table;
-  *num_entries_ret = std::min(entries, num_entries);
-  return CL_SUCCESS;
-} catch (const std::exception&) {
-  return CL_INVALID_OPERATION;
+                              cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
+  return clgauge::layer::start_layer(__builtin_return_address(0), num_entries, target_dispatch,
+                                     num_entries_ret, layer_dispatch_ret);
 }
+
+// cl_loader_layers 1.0.1, which defines no property yet. Its loaders reject a layer without these two.
+extern "C" cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                                            cl_uint* num_entries_ret,
+                                            const cl_icd_dispatch** layer_dispatch_ret,
+                                            const cl_properties* properties) {
+  if (properties != nullptr && properties[0] != 0) return CL_INVALID_PROPERTY;
+  return clgauge::layer::start_layer(__builtin_return_address(0), num_entries, target_dispatch,
+                                     num_entries_ret, layer_dispatch_ret);
+}
+
+// The loader is kept in memory, so this comes only at exit. By then the layer's exit handler has read the
+// last events, and the driver may have shut down.
+extern "C" cl_int clDeinitLayer() { return CL_SUCCESS; }

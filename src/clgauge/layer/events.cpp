@@ -28,6 +28,7 @@ bool report_if_ended(Queue::Pending pending) {
   timing.queued = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED);
   timing.start = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
   timing.end = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+  timing.host_seen = host_time();
   if (sampling != nullptr) sampling->tell(timing.end - timing.start);
   send(timing);
   return true;
@@ -90,7 +91,7 @@ cl_int event_info(cl_event event, cl_event_info name, size_t room, void* into, s
 
 cl_int finish(cl_command_queue handle) {
   // The program would wait for them anyway, and this way a GPU works on while they are read.
-  if (const auto queue = find_queue(handle); queue && !queue->is_on_cpu) collect(*queue, 0, true);
+  if (const auto queue = find_queue(handle); queue && queue->may_wait_before_finish) collect(*queue, 0, true);
   const auto code = driver.clFinish(handle);
   collect_everywhere(SIZE_MAX);
   return code;
@@ -100,11 +101,6 @@ cl_int wait_for_events(cl_uint count, const cl_event* events) {
   const auto code = driver.clWaitForEvents(count, events);
   collect_finished();
   return code;
-}
-
-cl_int release_queue(cl_command_queue queue) {
-  collect_finished();
-  return driver.clReleaseCommandQueue(queue);
 }
 
 void collect_at_exit() {
@@ -144,7 +140,6 @@ void hook_events(cl_icd_dispatch& table) {
   table.clGetEventInfo = event_info;
   table.clFinish = finish;
   table.clWaitForEvents = wait_for_events;
-  table.clReleaseCommandQueue = release_queue;
 }
 
 }  // namespace clgauge::layer

@@ -6,17 +6,16 @@
 namespace clgauge::layer {
 
 std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject& kernel,
-                                                              cl_device_id device) {
+                                                              const Queue& queue) {
   auto& known = per_process<Registry<Key, const std::vector<Parameter>>>();
   if (auto parameters = known.find(kernel.key)) return parameters;
 
   const char* text = kernel.program->compilation.text.c_str();
   const auto options = kernel.program->compilation.options + " -cl-kernel-arg-info";
-  auto* const context = ask<cl_context>(driver.clGetKernelInfo, kernel.handle, CL_KERNEL_CONTEXT);
   const std::unique_ptr<_cl_program, cl_int (*)(cl_program)> program(
-      driver.clCreateProgramWithSource(context, 1, &text, nullptr, nullptr), driver.clReleaseProgram);
-  const bool is_built = program && driver.clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr,
-                                                         nullptr) == CL_SUCCESS;
+      driver.clCreateProgramWithSource(queue.context, 1, &text, nullptr, nullptr), driver.clReleaseProgram);
+  const bool is_built = program && driver.clBuildProgram(program.get(), 1, &queue.device, options.c_str(),
+                                                         nullptr, nullptr) == CL_SUCCESS;
   const std::unique_ptr<_cl_kernel, cl_int (*)(cl_kernel)> copy(
       is_built ? driver.clCreateKernel(program.get(), kernel.name.c_str(), nullptr) : nullptr,
       driver.clReleaseKernel);

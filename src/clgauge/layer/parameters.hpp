@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clgauge/layer/kernels.hpp"
+#include "clgauge/layer/queues.hpp"
 
 namespace clgauge::layer {
 
@@ -13,7 +14,6 @@ struct Parameter {
 
 /// Builds a copy of the program to learn them, since adding -cl-kernel-arg-info to the program's own build
 /// would change what it reads back and caches. Throws Error.
-std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject& kernel,
-                                                              cl_device_id device);
+std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject& kernel, const Queue& queue);
 
 }  // namespace clgauge::layer

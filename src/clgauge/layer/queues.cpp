@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "clgauge/core/device_query.hpp"
+#include "clgauge/layer/events.hpp"
 #include "clgauge/layer/identity_text.hpp"
 
 namespace clgauge::layer {
@@ -34,11 +35,13 @@ std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Pro
   auto queue = std::make_shared<Queue>();
   queue->handle = handle;
   queue->number = ++per_process<Queues>().count;
+  queue->context = ask<cl_context>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT);
   queue->device = device;
   queue->device_key = key_of_device(facts);
   queue->identity = identity_of(facts);
   queue->is_on_cpu =
       ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+  queue->may_wait_before_finish = !queue->is_on_cpu && facts.platform != "rusticl";
   queue->is_profiled = (bits & profiling) != 0;
   queue->is_out_of_order = (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   queue->own_properties = std::move(own_properties);
@@ -51,9 +54,32 @@ std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Pro
 cl_command_queue create_profiled(bool may_add, Properties own_properties, const auto& create) {
   auto* const profiled = may_add ? create(true) : nullptr;
   auto* const handle = profiled != nullptr ? profiled : create(false);
-  if (handle != nullptr)
-    register_queue(handle, profiled != nullptr ? std::optional(std::move(own_properties)) : std::nullopt);
+  if (handle == nullptr) return nullptr;
+  const auto queue =
+      register_queue(handle, profiled != nullptr ? std::optional(std::move(own_properties)) : std::nullopt);
+  if (queue && orders().captures()) {
+    driver.clRetainContext(queue->context);
+    driver.clRetainDevice(queue->device);
+    queue->references = 1;
+  }
   return handle;
+}
+
+cl_int retain_queue(cl_command_queue handle) {
+  if (const auto queue = per_process<Queues>().find(handle); queue && queue->references > 0)
+    ++queue->references;
+  return driver.clRetainCommandQueue(handle);
+}
+
+cl_int release_queue(cl_command_queue handle) {
+  collect_finished();
+  const auto queue = per_process<Queues>().find(handle);
+  const auto code = driver.clReleaseCommandQueue(handle);
+  if (queue && queue->references > 0 && --queue->references == 0) {
+    driver.clReleaseDevice(queue->device);
+    driver.clReleaseContext(queue->context);
+  }
+  return code;
 }
 
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties bits,
@@ -117,6 +143,8 @@ std::shared_ptr<Queue> find_queue(cl_command_queue handle) {
 void hook_queues(cl_icd_dispatch& table) {
   table.clCreateCommandQueue = create_queue;
   table.clCreateCommandQueueWithProperties = create_queue_with_properties;
+  table.clRetainCommandQueue = retain_queue;
+  table.clReleaseCommandQueue = release_queue;
   table.clGetCommandQueueInfo = queue_info;
   table.clGetEventProfilingInfo = profiling_info;
 }

@@ -18,6 +18,7 @@ struct Queue {
 
   cl_command_queue handle = nullptr;
   std::uint64_t number = 0;
+  cl_context context = nullptr;
   cl_device_id device = nullptr;
   /// Twin cards have two keys, and one identity.
   Key device_key = 0;
@@ -27,6 +28,12 @@ struct Queue {
   bool is_out_of_order = false;
   /// Where the layer added profiling: the property list that the program gave, which may be empty.
   std::optional<std::vector<cl_queue_properties>> own_properties;
+
+  /// When capturing: the program's references. Until the last goes, the layer holds the context and the
+  /// device, whose handles it uses, and which the program may release before the queue.
+  std::atomic<int> references{0};
+  /// rusticl 22.3's clFinish returns at once if a wait has flushed the queue.
+  bool may_wait_before_finish = false;
 
   // Under the lock in events.cpp.
   std::deque<Pending> pending;

@@ -114,6 +114,8 @@ struct TimingRecord {
   std::int64_t host_enqueued = 0;
   /// Itself, and the launches that were skipped before it.
   std::uint64_t weight = 1;
+  /// When the layer found that it had ended.
+  std::int64_t host_seen = 0;
   /// On the device's clock.
   std::uint64_t queued = 0;
   std::uint64_t start = 0;

@@ -23,28 +23,26 @@ void require_success(cl_int code) {
 }
 
 /// Through a buffer of our own, since the program's may forbid the host to read it.
-void copy_to_file(cl_command_queue queue, const CapturedArgument& argument, const Descriptor& file) {
-  const auto& record = argument.record;
-  auto* const memory = argument.memory;
-  const bool is_image = !record.image.empty();
-  std::string piece(is_image ? record.bytes : std::min(record.bytes, piece_bytes), '\0');
+void copy_to_file(const Queue& queue, const MemoryPart& part, const Extent& image, const Descriptor& file) {
+  if (part.bytes == 0) return;
+  std::string piece(image.empty() ? std::min(part.bytes, piece_bytes) : part.bytes, '\0');
   cl_int code = CL_SUCCESS;
   const std::unique_ptr<_cl_mem, cl_int (*)(cl_mem)> staging(
-      driver.clCreateBuffer(ask<cl_context>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
-                            CL_MEM_READ_WRITE, piece.size(), nullptr, &code),
+      driver.clCreateBuffer(queue.context, CL_MEM_READ_WRITE, piece.size(), nullptr, &code),
       driver.clReleaseMemObject);
   require_success(code);
-  for (std::size_t done = 0; done < record.bytes; done += piece.size()) {
-    const auto size = std::min(piece.size(), record.bytes - done);
+  for (std::size_t done = 0; done < part.bytes; done += piece.size()) {
+    const auto size = std::min(piece.size(), part.bytes - done);
     const std::array<size_t, 3> corner{};
-    const std::array region{record.image[0], record.image[1], record.image[2]};
-    require_success(is_image
-                        ? driver.clEnqueueCopyImageToBuffer(queue, memory, staging.get(), corner.data(),
-                                                            region.data(), 0, 0, nullptr, nullptr)
-                        : driver.clEnqueueCopyBuffer(queue, memory, staging.get(), argument.origin + done, 0,
-                                                     size, 0, nullptr, nullptr));
-    require_success(driver.clFinish(queue));
-    require_success(driver.clEnqueueReadBuffer(queue, staging.get(), CL_TRUE, 0, size, piece.data(), 0,
+    const std::array region{image[0], image[1], image[2]};
+    require_success(image.empty()
+                        ? driver.clEnqueueCopyBuffer(queue.handle, part.memory, staging.get(),
+                                                     part.offset + done, 0, size, 0, nullptr, nullptr)
+                        : driver.clEnqueueCopyImageToBuffer(queue.handle, part.memory, staging.get(),
+                                                            corner.data(), region.data(), 0, 0, nullptr,
+                                                            nullptr));
+    require_success(driver.clFinish(queue.handle));
+    require_success(driver.clEnqueueReadBuffer(queue.handle, staging.get(), CL_TRUE, 0, size, piece.data(), 0,
                                                nullptr, nullptr));
     if (!file.write_all({piece.data(), size}))
       throw Error("its data cannot be saved: " + last_system_error());
@@ -68,7 +66,7 @@ void Snapshot::save_before(std::span<const cl_event> wait_list) try {
   // Another process may have been first.
   owns_folder_ = std::filesystem::create_directory(folder_);
   if (!owns_folder_) return;
-  arguments_ = describe_arguments(kernel_, queue_.device);
+  arguments_ = describe_arguments(kernel_, queue_);
   reserve_room();
   if (!wait_list.empty())
     require_success(driver.clWaitForEvents(static_cast<cl_uint>(wait_list.size()), wait_list.data()));
@@ -115,7 +113,7 @@ void Snapshot::save_memory(const char* moment) const {
     const auto path = folder_ / (std::to_string(i) + moment);
     const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
     if (!file) throw Error("its data cannot be saved: " + last_system_error());
-    copy_to_file(queue_.handle, arguments_[i], file);
+    for (const auto& part : arguments_[i].parts) copy_to_file(queue_, part, arguments_[i].record.image, file);
   }
 }
 

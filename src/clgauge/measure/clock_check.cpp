@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace clgauge {
 namespace {
 
@@ -12,23 +10,31 @@ using namespace std::chrono_literals;
 /// Crystals differ by far less, but some drivers calibrate their timers roughly.
 constexpr double rate_slack = 1.05;
 constexpr Nanoseconds tick_slack = 2us;
+/// Reading a clock twice takes longer than this.
+constexpr Nanoseconds shortest_command = 10ns;
+constexpr std::size_t runs_to_rule_out_noise = 3;
 
 std::string scaled_by(double factor) {
   return factor > 1 ? fmt::format("the driver's event times are about {:.2g} times the host's", factor)
                     : fmt::format("the driver's event times are about 1/{:.2g} of the host's", 1 / factor);
 }
 
+Nanoseconds missing_time(const RunTimes& run) { return run.host_duration() - run.device->duration(); }
+
+}  // namespace
+
 std::optional<std::string> find_bad_stamp(const RunTimes& run) {
   if (!run.device) return "the driver gives no event times";
   const Nanoseconds duration = run.device->duration();
   if (duration < 0ns) return "the driver's event times run backwards";
   if (duration == 0ns || run.device->ended == 0ns) return "the driver's event times are zero";
+  if (duration < shortest_command)
+    return fmt::format("the driver's event times are placeholders of {:g} ns", duration.count());
   if (duration > run.host_duration() * rate_slack + tick_slack)
     return "the driver's event times exceed the host's";
   return std::nullopt;
 }
 
-// From the first run to the last, the two clocks must advance alike, however long each launch waited.
 std::optional<std::string> find_wrong_rate(const RunTimes& first, const RunTimes& last) {
   const Nanoseconds device =
       EventTimes{.started = first.device->ended, .ended = last.device->ended}.duration();
@@ -36,29 +42,33 @@ std::optional<std::string> find_wrong_rate(const RunTimes& first, const RunTimes
   const Nanoseconds most = last.host_end - first.host_start;
   if (device * rate_slack + tick_slack >= least && device <= most * rate_slack + tick_slack)
     return std::nullopt;
-  if (device <= 0ns) return "the driver's event times run backwards";
+  if (device == 0ns) return "the driver's clock stands still";
+  if (device < 0ns) return "the driver's event times run backwards";
   return scaled_by(device / (last.host_end - first.host_end));
 }
 
-// Host time beyond the event's is overhead, up to a point. Noise only adds, so the best run decides.
-std::optional<std::string> find_missing_time(std::span<const RunTimes> runs,
-                                             const std::function<Nanoseconds()>& round_trip) {
-  const auto missing = [](const RunTimes& run) { return run.host_duration() - run.device->duration(); };
-  const auto& best = *std::ranges::min_element(runs, {}, missing);
-  const bool suspect = runs.size() >= 3 && missing(best) > 200us && missing(best) > best.host_duration() / 3;
-  if (!suspect || missing(best) < 5 * round_trip()) return std::nullopt;
-  return scaled_by(best.device->duration() / best.host_duration());
+void ClockCheck::add(const RunTimes& run) {
+  if (!bad_stamp_) bad_stamp_ = find_bad_stamp(run);
+  if (bad_stamp_) return;
+  if (runs_++ == 0) first_ = closest_ = run;
+  if (missing_time(run) < missing_time(closest_)) closest_ = run;
+  last_ = run;
 }
 
-}  // namespace
+// Host time beyond the event's is overhead, up to a point.
+bool ClockCheck::misses_time() const {
+  return missing_time(closest_) > 200us && missing_time(closest_) > closest_.host_duration() / 3;
+}
 
-std::optional<std::string> find_clock_fault(std::span<const RunTimes> runs,
-                                            const std::function<Nanoseconds()>& round_trip) {
-  for (const auto& run : runs) {
-    if (auto fault = find_bad_stamp(run)) return fault;
-  }
-  if (auto fault = find_wrong_rate(runs.front(), runs.back())) return fault;
-  return find_missing_time(runs, round_trip);
+bool ClockCheck::needs_more_runs() const {
+  return !bad_stamp_ && runs_ < runs_to_rule_out_noise && misses_time();
+}
+
+std::optional<std::string> ClockCheck::fault(const std::function<Nanoseconds()>& round_trip) const {
+  if (bad_stamp_) return bad_stamp_;
+  if (auto fault = find_wrong_rate(first_, last_)) return fault;
+  if (!misses_time() || missing_time(closest_) < 5 * round_trip()) return std::nullopt;
+  return scaled_by(closest_.device->duration() / closest_.host_duration());
 }
 
 }  // namespace clgauge

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "clgauge/core/measurement.hpp"
@@ -23,9 +22,30 @@ struct RunTimes {
   Nanoseconds host_duration() const { return host_end - host_start; }
 };
 
-/// Why the device's stamps cannot be believed, if they cannot. `round_trip` gives the host time of a trivial
-/// command, and is called only where there is a suspicion.
-std::optional<std::string> find_clock_fault(std::span<const RunTimes> runs,
-                                            const std::function<Nanoseconds()>& round_trip);
+/// Why this run's stamps cannot be right, if they cannot.
+std::optional<std::string> find_bad_stamp(const RunTimes& run);
+/// From one run to a later one, the two clocks must advance alike, however long each launch waited.
+std::optional<std::string> find_wrong_rate(const RunTimes& first, const RunTimes& last);
+
+/// Judges the device's clock by every run of a trial, the untimed ones too, so that one sample is enough.
+class ClockCheck {
+ public:
+  void add(const RunTimes& run);
+  /// The events miss much of the host's time, but in so few runs that noise could be the cause.
+  bool needs_more_runs() const;
+  /// Why the stamps cannot be believed, if they cannot. `round_trip` gives the host time of a trivial
+  /// command, and is called only where there is a suspicion.
+  std::optional<std::string> fault(const std::function<Nanoseconds()>& round_trip) const;
+
+ private:
+  bool misses_time() const;
+
+  std::optional<std::string> bad_stamp_;
+  std::size_t runs_ = 0;
+  RunTimes first_;
+  RunTimes last_;
+  /// The run whose event misses the least of the host's time. Noise only adds, so this one decides.
+  RunTimes closest_;
+};
 
 }  // namespace clgauge

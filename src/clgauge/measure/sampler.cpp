@@ -9,6 +9,7 @@
 #include "clgauge/core/activity.hpp"
 #include "clgauge/core/interrupt.hpp"
 #include "clgauge/measure/cache_evictor.hpp"
+#include "clgauge/opencl/quirks.hpp"
 #include "clgauge/stats/summary.hpp"
 
 namespace clgauge {
@@ -67,17 +68,24 @@ RunTimes Sampler::run_once() {
   if (trial_.reset) trial_.reset();
   if (evict_cache_) evict_cache_();
   return checked([&] {
-    session_.queue().finish();
+    finish_queue(session_);
     const bool may_compile = !std::exchange(has_run_, true) && session_.info().type == DeviceType::cpu;
     const ActivityScope launching(Activity::launching);
     const auto start = HostClock::now();
     const auto commands = may_compile ? start_first_run() : trial_.run();
     has_events_ = commands.last() != nullptr;
     if (has_events_) commands.last.wait();
-    session_.queue().finish();
+    finish_queue(session_);
     const auto end = HostClock::now();
-    return RunTimes{start, end, has_events_ ? read_stamps(commands) : std::nullopt};
+    const RunTimes run{start, end, has_events_ ? read_stamps(commands) : std::nullopt};
+    clock_.add(run);
+    return run;
   });
+}
+
+void Sampler::sample() {
+  runs_.push_back(run_once());
+  while (clock_.needs_more_runs()) rehearse();
 }
 
 void Sampler::reclaim_memory() const {
@@ -88,8 +96,7 @@ bool Sampler::check() {
   reclaim_memory();
   const auto run = run_once();
   // The host's time may include a lazy compilation.
-  checked_run_ =
-      run.device ? std::min<Nanoseconds>(run.device->duration(), run.host_duration()) : run.host_duration();
+  checked_run_ = find_bad_stamp(run) ? run.host_duration() : Nanoseconds(run.device->duration());
   if (trial_.verify) check_ = trial_.verify();
   return check_.passed();
 }
@@ -144,8 +151,7 @@ Measurement Sampler::result() const {
   measurement.warnings = trial_.warnings;
   if (!check_.message.empty()) measurement.warnings.push_back(check_.message);
 
-  const auto fault =
-      has_events_ ? find_clock_fault(runs_, [&] { return trivial_round_trip(); }) : std::nullopt;
+  const auto fault = has_events_ ? clock_.fault([&] { return trivial_round_trip(); }) : std::nullopt;
   if (fault)
     measurement.warnings.push_back(*fault + ", so this is the host's time, launch overhead included.");
   measurement.clock = has_events_ && !fault ? Clock::device : Clock::host;

@@ -24,7 +24,7 @@ class Sampler {
   void warm_up();
   /// A run that is not kept.
   void rehearse() { run_once(); }
-  void sample() { runs_.push_back(run_once()); }
+  void sample();
   /// Samples until the options are satisfied.
   void sample_until_settled();
 
@@ -50,6 +50,7 @@ class Sampler {
   bool has_run_ = false;
   bool has_events_ = false;
   std::vector<RunTimes> runs_;
+  ClockCheck clock_;
 };
 
 }  // namespace clgauge

@@ -1,6 +1,7 @@
 #include "clgauge/opencl/grid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -27,19 +28,25 @@ GridFlaw find_flaw(const Extent& items, const Extent& local, const GroupLimits& 
       items.total() > std::numeric_limits<std::size_t>::max() / 2) {
     return GridFlaw::shape;
   }
-  if (!limits.required.empty() &&
-      in_any_dimension([&](std::size_t d) { return local[d] != limits.required[d]; })) {
-    return GridFlaw::not_required;
-  }
-  if (local.total() > limits.device_max_size) return GridFlaw::too_large;
-  if (in_any_dimension([&](std::size_t d) { return local[d] > limits.max_extent.at(d); }))
+  if (!limits.required.empty()) {
+    if (in_any_dimension([&](std::size_t d) { return local[d] != limits.required[d]; }))
+      return GridFlaw::not_required;
+  } else if (local.total() > limits.device_max_size) {
+    return GridFlaw::too_large;
+  } else if (in_any_dimension([&](std::size_t d) { return local[d] > limits.max_extent.at(d); })) {
     return GridFlaw::too_long;
+  }
   if (limits.local_bytes_per_group + limits.local_bytes_per_item * local.total() >
       limits.local_memory_bytes) {
     return GridFlaw::local_memory;
   }
   const bool leaves_remainder = in_any_dimension([&](std::size_t d) { return items[d] % local[d] != 0; });
-  return leaves_remainder && padding == Padding::forbidden ? GridFlaw::remainder : GridFlaw::none;
+  return leaves_remainder && padding == Padding::forbidden && !limits.non_uniform ? GridFlaw::remainder
+                                                                                  : GridFlaw::none;
+}
+
+Grid grid_of(const Extent& items, const Extent& local, Padding padding) {
+  return {padding == Padding::allowed ? padded(items, local) : items, local};
 }
 
 /// Powers of two and their triples; on a line, where there is room for more, their fifths and sevenths too.
@@ -161,7 +168,7 @@ Grid choose_grid(const Extent& items, const GroupLimits& limits, Padding padding
     throw GridError(
         why_illegal(items, least, limits, padding).value_or("the kernel allows no work-group size."));
   }
-  Grid grid{padded(items, *local), *local};
+  auto grid = grid_of(items, *local, padding);
   if (padding == Padding::forbidden) {
     const auto with_padding = most_promising(items, limits, Padding::allowed).value_or(*local);
     if (promise(items, *local, limits) < 0.9 * promise(items, with_padding, limits)) {
@@ -178,7 +185,7 @@ Grid make_grid(const Extent& items, const LocalSize& local, const GroupLimits& l
   if (items.empty()) throw GridError("there is no global size. Give one with over().");
   if (local.choice == LocalSize::Choice::fixed) {
     if (const auto reason = why_illegal(items, local.extent, limits, padding)) throw GridError(*reason);
-    return {padded(items, local.extent), local.extent};
+    return grid_of(items, local.extent, padding);
   }
   auto grid = choose_grid(items, limits, padding);
   if (local.choice == LocalSize::Choice::heuristic) return grid;

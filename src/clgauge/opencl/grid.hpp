@@ -29,11 +29,15 @@ struct GroupLimits {
   std::array<std::size_t, 3> max_extent{1, 1, 1};
   std::size_t preferred_multiple = 1;
   std::size_t compute_units = 1;
-  /// From reqd_work_group_size, or empty.
+  /// From reqd_work_group_size, or empty. Only the driver can refuse it: ROCm's runs one above its stated
+  /// limit.
   Extent required{};
   std::size_t local_memory_bytes = 0;
   std::size_t local_bytes_per_group = 0;
   std::size_t local_bytes_per_item = 0;
+  /// The program is OpenCL C 2.0 or later, so the driver may take a local size that does not divide the
+  /// global size, and make the last groups smaller. Such a size is used only where it is given or required.
+  bool non_uniform = false;
 };
 
 struct Grid {

@@ -16,15 +16,9 @@ Kernel::Kernel(Session session, const cl::Program& program, const std::string& n
       where_(where) {}
 
 Kernel::Kernel(Session session, const cl::Kernel& kernel, Where where)
-    : session_(std::move(session)), where_(where) {
-  // The caller's kernel may have local arguments set, which the driver would count as the kernel's own.
-  const auto [program, name] = checked(
-      [&] {
-        return std::pair(kernel.getInfo<CL_KERNEL_PROGRAM>(), kernel.getInfo<CL_KERNEL_FUNCTION_NAME>());
-      },
-      where);
-  compiled_ = program_cache(session_).kernel(program, name, to_string(where) + ": the program");
-}
+    : session_(std::move(session)),
+      compiled_(checked([&] { return program_cache(session_).adopt(kernel); }, where)),
+      where_(where) {}
 
 const cl::Kernel& Kernel::handle() const { return compiled_->handle; }
 const std::string& Kernel::name() const { return compiled_->signature.kernel; }
@@ -41,7 +35,8 @@ GroupLimits Kernel::limits() const {
           .compute_units = std::max<std::size_t>(device.compute_units, 1),
           .required = required.front() == 0 ? Extent() : Extent::from(required),
           .local_memory_bytes = device.local_memory_bytes,
-          .local_bytes_per_group = compiled_->local_memory_bytes};
+          .local_bytes_per_group = compiled_->local_memory_bytes,
+          .non_uniform = compiled_->may_be_non_uniform};
 }
 
 Kernel load_kernel(const std::filesystem::path& file, const std::string& name, std::string_view device,

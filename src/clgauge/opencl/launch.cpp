@@ -20,6 +20,21 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument& argument, s
   }
 }
 
+/// Which of the stated limits explains the driver's refusal of a grid that was left to it to judge.
+std::optional<std::string> why_refused(cl_int code, const Grid& grid, GroupLimits limits) {
+  if (grid.local.empty() || (code != CL_INVALID_WORK_GROUP_SIZE && code != CL_INVALID_WORK_ITEM_SIZE &&
+                             code != CL_OUT_OF_RESOURCES)) {
+    return std::nullopt;
+  }
+  limits.required = {};
+  // A driver that lacks them says so with this code alone.
+  limits.non_uniform = code != CL_INVALID_WORK_GROUP_SIZE;
+  if (auto reason = why_illegal(grid.global, grid.local, limits, Padding::forbidden)) return reason;
+  if (grid.local.total() <= limits.kernel_max_size) return std::nullopt;
+  return fmt::format("local size {} is over the kernel's limit of {} work-items. Use a smaller one.",
+                     to_string(grid.local), limits.kernel_max_size);
+}
+
 }  // namespace
 
 Launch::Launch(Kernel kernel, std::vector<Argument> arguments)
@@ -103,12 +118,9 @@ cl::Event Launch::enqueue() const {
                                            offset_.empty() ? nullptr : offset_.begin(), global.begin(),
                                            local.empty() ? nullptr : local.begin(), 0, nullptr, &event());
   if (code == CL_SUCCESS) return event;
-  const auto stated_limit = compiled(kernel_).max_group_size;
-  if (local.total() > stated_limit && (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES)) {
+  if (const auto reason = why_refused(code, grid(), limits())) {
     throw GridError(
-        fmt::format("kernel {}: local size {} is over the kernel's limit of {} work-items ({}). "
-                    "Use a smaller one.",
-                    kernel_.name(), to_string(local), stated_limit, error_name(code)));
+        fmt::format("kernel {}: the driver refuses it ({}): {}", kernel_.name(), error_name(code), *reason));
   }
   throw OpenClError(code, "clEnqueueNDRangeKernel of " + kernel_.name(), kernel_.where_);
 }

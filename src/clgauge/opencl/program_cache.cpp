@@ -11,7 +11,9 @@
 namespace clgauge {
 namespace {
 
-CompiledKernel inspect_kernel(const cl::Kernel& kernel, const cl::Device& device) {
+/// `program` is null where the driver no longer knows it.
+CompiledKernel inspect_kernel(const cl::Kernel& kernel, const cl::Program& program,
+                              const cl::Device& device) {
   return checked([&] {
     return CompiledKernel{
         .handle = kernel,
@@ -19,7 +21,10 @@ CompiledKernel inspect_kernel(const cl::Kernel& kernel, const cl::Device& device
         .max_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
         .preferred_multiple = kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device),
         .required_group_size = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device),
-        .local_memory_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device)};
+        .local_memory_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
+        .may_be_non_uniform =
+            program() == nullptr ||
+            allows_non_uniform_groups(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device))};
   });
 }
 
@@ -30,6 +35,12 @@ std::vector<std::string> kernel_names(const cl::Program& program) {
     if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return std::vector<std::string>{};
     return split(trim(program.getInfo<CL_PROGRAM_KERNEL_NAMES>()), ";");
   });
+}
+
+bool allows_non_uniform_groups(const std::string& options) {
+  const auto standard = options.rfind("-cl-std=");
+  return standard != std::string::npos && !options.substr(standard).starts_with("-cl-std=CL1.") &&
+         options.find("-cl-uniform-work-group-size") == std::string::npos;
 }
 
 cl::Program ProgramCache::program(const Compilation& compilation, const std::filesystem::path& file) {
@@ -58,7 +69,21 @@ std::shared_ptr<const CompiledKernel> ProgramCache::kernel(const cl::Program& pr
     throw InputError(fmt::format("{}: has no kernel '{}'. {}", origin, name, suggest(name, names)));
   }
   const auto handle = checked([&] { return cl::Kernel(program, name.c_str()); });
-  return kernels_[key] = std::make_shared<const CompiledKernel>(inspect_kernel(handle, device_));
+  return kernels_[key] = std::make_shared<const CompiledKernel>(inspect_kernel(handle, program, device_));
+}
+
+std::shared_ptr<const CompiledKernel> ProgramCache::adopt(const cl::Kernel& given) {
+  const auto name = given.getInfo<CL_KERNEL_FUNCTION_NAME>();
+  cl_program program = nullptr;
+  given.getInfo(CL_KERNEL_PROGRAM, &program);
+  const std::pair key(program, name);
+  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+  // A new kernel leaves the caller's arguments alone, and its local ones out of the driver's count.
+  // But the caller may have released the program, whose handle then serves only as a key.
+  const cl::Kernel fresh(clCreateKernel(program, name.c_str(), nullptr));
+  return kernels_[key] = std::make_shared<const CompiledKernel>(
+             fresh() != nullptr ? inspect_kernel(fresh, cl::Program(program, true), device_)
+                                : inspect_kernel(given, {}, device_));
 }
 
 void ProgramCache::clear() {

@@ -19,12 +19,16 @@ struct CompiledKernel {
   std::size_t preferred_multiple = 0;
   std::array<std::size_t, 3> required_group_size{};
   cl_ulong local_memory_bytes = 0;
+  bool may_be_non_uniform = false;
 };
 
 class Kernel;
 const CompiledKernel& compiled(const Kernel& kernel);
 
 std::vector<std::string> kernel_names(const cl::Program& program);
+
+/// Whether a program with these build options may have work-groups of unequal sizes, if its device can.
+bool allows_non_uniform_groups(const std::string& options);
 
 class ProgramCache {
  public:
@@ -35,6 +39,8 @@ class ProgramCache {
   /// `origin` names the program in messages.
   std::shared_ptr<const CompiledKernel> kernel(const cl::Program& program, const std::string& name,
                                                const std::string& origin);
+  /// A kernel like the caller's. It is the caller's own only if the driver no longer knows its program.
+  std::shared_ptr<const CompiledKernel> adopt(const cl::Kernel& given);
   void clear();
 
  private:

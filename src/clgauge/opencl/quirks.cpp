@@ -44,4 +44,9 @@ void keeping_driver_list(const std::function<void()>& first_call) {
   if (list != nullptr && whole != list) ::setenv(variable, whole.c_str(), 1);
 }
 
+void finish_queue(const Session& session) {
+  if (session.info().platform == "rusticl") session.queue().enqueueMarkerWithWaitList();
+  session.queue().finish();
+}
+
 }  // namespace clgauge

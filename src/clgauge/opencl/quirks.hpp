@@ -3,6 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "clgauge/opencl/session.hpp"
+
 namespace clgauge {
 
 /// NVIDIA's build log ignores #line, and counts the lines of the pasted text as "<kernel>:19". This puts the
@@ -16,5 +18,9 @@ void steady_cpu_driver_threads();
 /// The CUDA toolkit's loader cuts OCL_ICD_FILENAMES at its first colon, in place, so that child processes
 /// lose the other drivers. This puts it back after `first_call` has started the loader.
 void keeping_driver_list(const std::function<void()>& first_call);
+
+/// Waits for everything in the session's queue. rusticl 22.3's clFinish waits only for commands that were not
+/// yet flushed, so there it gets one more. Other drivers do not, since that would add to the host's times.
+void finish_queue(const Session& session);
 
 }  // namespace clgauge

@@ -17,13 +17,22 @@ cl::CommandQueue open_queue(const cl::Context& context) {
   }
 }
 
-cl::CommandQueue open_selected(std::string_view selector) {
+Session open_selected(std::string_view selector) {
   const auto device = select_device(selector);
   try {
-    return open_queue(cl::Context(device.handle));
-  } catch (const cl::Error& error) {
-    throw NoDeviceError(to_string(device.info) + " cannot be opened: " + describe(error) +
+    return Session(device.handle);
+  } catch (const OpenClError& error) {
+    throw NoDeviceError(to_string(device.info) + " cannot be opened: " + error.what() +
                         ". Check that no other program holds it, or choose another device.");
+  }
+}
+
+cl::Context context_of(const cl::CommandQueue& queue) {
+  try {
+    return queue.getInfo<CL_QUEUE_CONTEXT>();
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_INVALID_CONTEXT) throw OpenClError(error.err(), error.what());
+    throw InputError("the queue's context has been released. Keep it until the Session is made.");
   }
 }
 
@@ -33,12 +42,12 @@ Session::Session(std::string_view selector) : Session(open_selected(selector)) {
 
 Session::Session(const cl::Device& device) : Session(checked([&] { return cl::Context(device); })) {}
 
+// A queue keeps its context in being, but not its handle valid: the argument does, until context_ is set.
 Session::Session(const cl::Context& context) : Session(checked([&] { return open_queue(context); })) {}
 
-Session::Session(const cl::CommandQueue& queue) : queue_(queue) {
+Session::Session(const cl::CommandQueue& queue) : queue_(queue), context_(context_of(queue)) {
   const auto properties = checked([&] {
     device_ = queue.getInfo<CL_QUEUE_DEVICE>();
-    context_ = queue.getInfo<CL_QUEUE_CONTEXT>();
     return queue.getInfo<CL_QUEUE_PROPERTIES>();
   });
   if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {

@@ -21,7 +21,7 @@ class Session {
   explicit Session(const cl::Device& device);
   /// Uses the context's first device.
   explicit Session(const cl::Context& context);
-  /// The queue must be in order.
+  /// The queue must be in order, and the caller must still hold its context.
   explicit Session(const cl::CommandQueue& queue);
 
   const cl::Device& device() const { return device_; }

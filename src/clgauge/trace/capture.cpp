@@ -1,12 +1,15 @@
 #include "clgauge/trace/capture.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/opencl/grid.hpp"
+#include "clgauge/opencl/program_cache.hpp"
 #include "clgauge/trace/captured_spec.hpp"
 
 namespace clgauge {
@@ -52,7 +55,6 @@ TraceSummary::Captured Capture::write_spec(layer::Key key, const Recording::Kern
   TraceSummary::Captured outcome{launch.kernel, launch.shape};
   const auto& [global, offset, local] = launch.shape;
   const auto why_stays = launch.note(keeps_local_size);
-  const auto is_ragged = [&](std::size_t d) { return launch.shape.global[d] % launch.shape.local[d] != 0; };
   if (global.empty()) {
     outcome.reason = "it ran in more shapes than are told apart";
   } else if (!launch.note(captured) && launch.note(not_captured)) {
@@ -61,8 +63,9 @@ TraceSummary::Captured Capture::write_spec(layer::Key key, const Recording::Kern
     outcome.reason = "a launch with under 1% of the kernels' time. To capture it, name it with --kernel";
   } else if (!launch.note(captured)) {
     outcome.reason = "it was one of many shapes and seldom came back, or the program ended in it";
-  } else if (why_stays && !local.empty() && (is_ragged(0) || is_ragged(1) || is_ragged(2))) {
-    outcome.reason = "its local size matters, and does not divide its global size as a spec's must";
+  } else if (why_stays && !local.empty() && padded(global, local) != global &&
+             !allows_non_uniform_groups(*launch.note(captured))) {
+    outcome.reason = "its local size matters, and does not divide its global size, which needs -cl-std=CL2.0";
   } else {
     try {
       outcome.spec = write_captured_spec(key, launch, snapshots_.path() / std::to_string(key), folder_);

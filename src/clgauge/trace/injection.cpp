@@ -89,11 +89,14 @@ void Injection::append(const std::string& variable, const std::string& entry) {
 
 std::string Injection::why_nothing_was_seen() const {
   return std::string("no OpenCL call was seen. If the program made any, ") +
-         (preloads() ? "it went around the preloaded library, as dlopen does. Give it a loader with layers: "
-                       "install ocl-icd 2.3 or later, and put the folder of its libOpenCL.so.1 first in "
-                       "LD_LIBRARY_PATH."
-                     : "it cleared its environment, or has a loader that ignores OPENCL_LAYERS. For the "
-                       "second, add --preload.");
+         (preloads()
+              ? "it went around the preloaded library, as dlopen does. Give it a loader with layers: "
+                "install ocl-icd 2.3 or later, and put the folder of its libOpenCL.so.1 first in "
+                "LD_LIBRARY_PATH."
+              : "it cleared its environment, or its loader did not take the layer. Keep OPENCL_LAYERS and "
+                "CLGAUGE_TRACE set. If it links a loader that ignores layers, add --preload. If it brings "
+                "its "
+                "own copy or uses dlopen, which --preload cannot reach, have it use ocl-icd 2.3 or later.");
 }
 
 }  // namespace clgauge

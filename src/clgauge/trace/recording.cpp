@@ -26,8 +26,8 @@ void Recording::take(std::size_t /*process*/, const layer::EnqueueRecord& record
 }
 
 void Recording::take(std::size_t process, const layer::TimingRecord& record, const std::string& /*text*/) {
-  if (record.start == 0 || record.end < record.start) return;
   auto& site = sites_.at(record.site);
+  if (!devices.at(site.record.device).clock.accepts(process, record, site.record.is_kernel)) return;
   const auto duration = record.end - record.start;
   site.time += duration * record.weight;
   site.operation->durations.add(duration, record.weight);
@@ -82,6 +82,17 @@ void Recording::keep(const Span& span) {
   if (!keeps_spans_) return;
   if (spans.size() < max_spans) return spans.push_back(span);
   ++dropped_spans;
+}
+
+void Recording::drop_times_of_wrong_clocks() {
+  const auto is_off = [&](const Site& site) { return devices.at(site.record.device).clock.is_off(); };
+  std::erase_if(spans, [&](const Span& span) { return span.site != nullptr && is_off(*span.site); });
+  for (auto& [key, site] : sites_) {
+    if (!is_off(site)) continue;
+    site.time = 0;
+    *site.operation = {.global = site.operation->global, .calls = site.operation->calls};
+    devices.at(site.record.device).time = {};
+  }
 }
 
 std::vector<std::pair<layer::Key, Recording::KernelLaunch>> Recording::launches() const {

@@ -9,6 +9,7 @@
 
 #include "clgauge/core/device_identity.hpp"
 #include "clgauge/layer/records.hpp"
+#include "clgauge/trace/clock_tally.hpp"
 #include "clgauge/trace/tallies.hpp"
 
 namespace clgauge {
@@ -31,6 +32,7 @@ class Recording {
     bool shares_host_memory = false;
     DeviceIdentity identity{};
     BusyTally time{};
+    ClockTally clock{};
   };
 
   /// A kernel at one local size, or a kind of transfer.
@@ -111,6 +113,8 @@ class Recording {
   explicit Recording(bool keeps_spans) : keeps_spans_(keeps_spans) {}
 
   void add(std::size_t process, const layer::Record& record, const std::string& text);
+  /// Call it once all records are in. The counts stay.
+  void drop_times_of_wrong_clocks();
   /// Those that ran, the most device time first.
   std::vector<std::pair<Key, KernelLaunch>> launches() const;
 

@@ -28,13 +28,14 @@ void add_operations(const Recording& recording, TraceSummary& summary) {
     if (operation.calls == 0) continue;
     const auto total = estimated_total(operation);
     const auto index = std::distance(recording.devices.begin(), recording.devices.find(row.device));
-    untimed += operation.calls - operation.timed_calls - operation.skipped_calls;
+    const bool is_estimated = operation.skipped_calls > 0 && operation.timed_calls > 0;
+    untimed += operation.calls - operation.timed_calls - (is_estimated ? operation.skipped_calls : 0);
     (row.is_kernel ? summary.kernels : summary.transfers)
         .push_back({.name = row.name,
                     .device = static_cast<std::size_t>(index),
                     .calls = operation.calls,
                     .timed_calls = operation.timed_calls,
-                    .is_estimated = operation.skipped_calls > 0,
+                    .is_estimated = is_estimated,
                     .total = total,
                     .median = Nanoseconds(operation.durations.median()),
                     .share = all.count() > 0 ? total / all : 0,
@@ -44,7 +45,7 @@ void add_operations(const Recording& recording, TraceSummary& summary) {
                     .is_tuned = row.is_tuned,
                     .bytes = operation.timed_bytes,
                     .host_memory = row.host_memory});
-    if (operation.skipped_calls == 0) continue;
+    if (!is_estimated) continue;
     auto& device = summary.devices.at(index);
     const auto unseen = std::clamp(total - Nanoseconds(operation.timed_time), Nanoseconds(), device.idle);
     device.busy += unseen;
@@ -83,6 +84,10 @@ TraceSummary summarise_recording(const Recording& recording) {
   for (const auto& [key, device] : recording.devices) {
     summary.devices.push_back({device.name, device.shares_host_memory, Nanoseconds(device.time.busy()),
                                Nanoseconds(device.time.idle())});
+    if (device.clock.fault().empty()) continue;
+    summary.warnings.push_back(fmt::format(
+        "{}: {}, so they are left out. To time a kernel by the host's clock, --capture it and run its spec.",
+        device.name, device.clock.fault()));
   }
   add_operations(recording, summary);
   add_builds(recording, summary);

@@ -37,6 +37,7 @@ Ending run_and_report(const TraceOptions& options) {
   TracedProgram program(executable, options.command, environment);
   auto ending = program.wait([&] { spool.drain(recording); });
 
+  recording.drop_times_of_wrong_clocks();
   auto summary = summarise_recording(recording);
   summary.command = options.command;
   summary.ending = ending;
