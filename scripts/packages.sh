@@ -7,6 +7,9 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
 # For clgauge-mpi, which is built only where these are. The tests and the linters need them.
 # shellcheck disable=SC2034
 mpi_packages=(libopenmpi-dev openmpi-bin)
+# shellcheck disable=SC2034
+test_packages=(git pocl-opencl-icd oclgrind libgtest-dev libgmock-dev libbenchmark-tools clpeak chromium
+  fonts-dejavu-core dpkg-dev file python3 python3-jsonschema python3-numpy python3-pyopencl python3-pytest python3-scipy)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -38,6 +41,19 @@ install_missing() {
     echo "Installing failed. As root, run: apt-get install ${missing[*]}" >&2
     exit 2
   }
+}
+
+# install_from_conda_forge FOLDER PACKAGE...
+install_from_conda_forge() {
+  [[ ! -e $1/installed ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "micromamba is needed to install ${*:2}. See https://mamba.readthedocs.io for how to get it." >&2
+    exit 2
+  fi
+  echo "Installing from conda-forge: ${*:2}" >&2
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" >&2
+  touch "$1/installed"
 }
 
 has_opencl_driver() {

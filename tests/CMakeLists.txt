@@ -10,7 +10,8 @@ find_program(CLGAUGE_TEST_PYTHON python3 VALIDATOR has_test_modules REQUIRED)
 
 set(environment
   CLGAUGE_BUILD_DIR=${PROJECT_BINARY_DIR}
-  CLGAUGE_DEVICE=pocl
+  # With no fault chosen, it only refuses released handles.
+  OPENCL_LAYERS=${CMAKE_CURRENT_BINARY_DIR}/libfault_layer.so
   POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
   # Tests crash kernels on purpose, and expect the plain signal.
@@ -49,6 +50,7 @@ endforeach()
 file(GLOB faults CONFIGURE_DEPENDS support/fault_layer/*.cpp)
 add_library(fault_layer MODULE ${faults})
 clgauge_apply_settings(fault_layer)
+target_link_options(fault_layer PRIVATE LINKER:--as-needed LINKER:-z,nodelete)
 add_library(fake_nvml MODULE support/fake_nvml.cpp)
 clgauge_apply_settings(fake_nvml)
 

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import jsonschema
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLGAUGE_BUILD_DIR", ROOT / "build"))
@@ -18,6 +19,19 @@ QUICK = ["--processes=1", "--benchmark_min_time=8x", "--benchmark_min_warmup_tim
 # Shared memory between the ranks, and loopback for the launcher.
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1"]
 MPIRUN += ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated"]
+
+# Unless scripts/with-driver has chosen a driver, the tests keep to PoCL, since some of them crash kernels.
+DRIVER = os.environ.get("CLGAUGE_TEST_DRIVER", "pocl")
+os.environ["CLGAUGE_DEVICE"] = "0" if "CLGAUGE_TEST_DRIVER" in os.environ else "pocl"
+os.environ["UNAWARE_DEVICE"] = "" if "CLGAUGE_TEST_DRIVER" in os.environ else "Portable"
+
+
+def not_on(*drivers, reason):
+    return pytest.mark.skipif(DRIVER in drivers, reason=reason)
+
+
+needs_pocl = not_on("intel", "rusticl", "oclgrind", reason="it shapes the device through PoCL's variables")
+needs_clock = not_on("rusticl", reason="rusticl 22.3 has no clock")
 
 
 def run(*words, status=0, env=None, cwd=None):

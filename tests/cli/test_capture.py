@@ -118,6 +118,15 @@ def test_every_kind_of_argument_is_reproduced(tmp_path):
     assert measure(file, status=1).only["status"] == "wrong_result"
 
 
+def test_a_program_that_has_released_its_context_and_a_buffers_parent(tmp_path):
+    trace = capture(tmp_path, UNAWARE, "released", kernels=["shift"], env=with_fault("none"))
+    file = tmp_path / trace.rows("captures")["shift"]["spec"]
+    _, low = strict_json(file.read_text(), "spec")["args"]
+    assert trace.stdout == "0 1023\n"
+    assert np.array_equal(np.load(file.parent / low["fill"]), np.arange(3072))
+    assert np.array_equal(np.load(file.parent / low["expect"]), np.arange(3072) % 2048)
+
+
 @foreign
 def test_compiled_and_linked_programs(tmp_path):
     spec = capture(tmp_path, *SUBJECT, "linked").rows("captures")["linked"]["spec"]

@@ -42,7 +42,7 @@ TEST(Verify, IntegersAreExactAtAnySize) {
 }
 
 TEST(Verify, FindsOneWrongElementAnywhereInALargeBuffer) {
-  const Buffer<int> buffer(test::pocl(), 2'500'000);
+  const Buffer<int> buffer(test::session(), 2'500'000);
   const auto verify = expect(buffer, [](std::size_t) { return 7; });
   for (const std::size_t index : {0U, 1'048'576U, 2'499'999U}) {
     buffer.fill(7);

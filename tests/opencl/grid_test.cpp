@@ -19,13 +19,14 @@ const GroupLimits gpu_limits{.device_max_size = 1024,
 /// The specification's rules, written apart from the code under test.
 bool is_legal_launch(const Extent& items, const Extent& global, const Extent& local,
                      const GroupLimits& limits, Padding padding) {
+  const bool is_required = !limits.required.empty();
   bool legal =
-      local.dimensions() == items.dimensions() && local.total() <= limits.device_max_size &&
+      local.dimensions() == items.dimensions() && (is_required || local.total() <= limits.device_max_size) &&
       limits.local_bytes_per_group + limits.local_bytes_per_item * local.total() <= limits.local_memory_bytes;
   for (std::size_t d = 0; d < 3; ++d) {
-    legal = legal && local[d] >= 1 && local[d] <= limits.max_extent.at(d) && global[d] % local[d] == 0 &&
-            global[d] >= items[d] && global[d] - items[d] < (padding == Padding::allowed ? local[d] : 1) &&
-            (limits.required.empty() || local[d] == limits.required[d]);
+    legal = legal && local[d] >= 1 && global[d] % local[d] == 0 && global[d] >= items[d] &&
+            global[d] - items[d] < (padding == Padding::allowed ? local[d] : 1) &&
+            (is_required ? local[d] == limits.required[d] : local[d] <= limits.max_extent.at(d));
   }
   return legal;
 }
@@ -76,14 +77,14 @@ TEST(GridProperty, EveryResultIsLegalAndOneIsFoundIfAnyExists) {
 }
 
 TEST(GridProperty, TheDriverAgrees) {
-  const Kernel count(test::pocl(), Source::from_text(R"(kernel void count(global uint* n, uint4 size) {
+  const Kernel count(test::session(), Source::from_text(R"(kernel void count(global uint* n, uint4 size) {
     if (get_global_id(0) < size.x && get_global_id(1) < size.y && get_global_id(2) < size.z) atomic_inc(n);
   })"),
                      "count");
   Generator random(3);
   for (std::size_t round = 0; round < 6; ++round) {
     const auto items = random_extent(random, 1 + round % 3, 130);
-    const Buffer<cl_uint> total(test::pocl(), std::vector<cl_uint>{0});
+    const Buffer<cl_uint> total(test::session(), std::vector<cl_uint>{0});
     const cl_uint4 size{
         {static_cast<cl_uint>(items[0]), static_cast<cl_uint>(items[1]), static_cast<cl_uint>(items[2]), 0}};
     count.args(total, size).over(items).pad(round < 3 ? Padding::allowed : Padding::forbidden).enqueue();
@@ -110,6 +111,17 @@ TEST(Grid, CandidatesGoPastPowersOfTwoAndTheStatedLimit) {
   EXPECT_THAT(local_size_candidates(1 << 20, gpu_limits, Padding::allowed),
               testing::IsSupersetOf({Extent(32), Extent(96), Extent(160), Extent(1024)}));
   EXPECT_THAT(local_size_candidates(1000, gpu_limits, Padding::forbidden), testing::Contains(Extent(250)));
+}
+
+TEST(Grid, UnequalGroupsAreUsedOnlyWhereTheyAreGivenOrRequired) {
+  auto limits = gpu_limits;
+  limits.non_uniform = true;
+  EXPECT_EQ(make_grid(1000, Extent(64), limits, Padding::forbidden).global, Extent(1000));
+  EXPECT_EQ(make_grid(1000, Extent(64), limits, Padding::allowed).global, Extent(1024));
+  EXPECT_EQ(1000 % choose_grid(1000, limits, Padding::forbidden).local[0], 0U);
+  limits.required = 64;
+  const auto required = choose_grid(1000, limits, Padding::forbidden);
+  EXPECT_EQ(std::pair(required.global, required.local), std::pair(Extent(1000), Extent(64)));
 }
 
 TEST(Grid, Rounding) {

@@ -12,19 +12,20 @@ namespace clgauge {
 namespace {
 
 using test::message_of;
-using test::pocl;
+using test::session;
 using testing::HasSubstr;
 
 int value_written_by(const Source& source, const std::string& options = {}) {
-  const Buffer<int> value(pocl(), 1);
-  launch(Kernel(pocl(), source, "k", options), 1, value);
+  const Buffer<int> value(session(), 1);
+  launch(Kernel(session(), source, "k", options), 1, value);
   return value.to_vector().front();
 }
 
 TEST(Program, IsCachedByTextAndOptions) {
   const auto source = Source::from_text("kernel void k(global int* v) { *v = V; }");
-  EXPECT_EQ(pocl().program(source, "-DV=1")(), pocl().program(source, "-DV=1")());
-  EXPECT_EQ(Kernel(pocl(), source, "k", "-DV=1").handle()(), Kernel(pocl(), source, "k", "-DV=1").handle()());
+  EXPECT_EQ(session().program(source, "-DV=1")(), session().program(source, "-DV=1")());
+  EXPECT_EQ(Kernel(session(), source, "k", "-DV=1").handle()(),
+            Kernel(session(), source, "k", "-DV=1").handle()());
   std::istringstream stream(source.text);
   EXPECT_EQ(value_written_by(Source::from_stream(stream), "-DV=2"), 2);
 }
@@ -52,7 +53,7 @@ TEST(Program, AFailedBuildCarriesItsLogWithTheUsersLines) {
   const auto file =
       scratch.write("k.cl", "#include \"a.h\"\n#if 0\n#include \"b.h\"\n#endif\n#error in source\n");
   EXPECT_THAT(
-      message_of<BuildError>([&] { pocl().program(Source::from_file(file)); }),
+      message_of<BuildError>([&] { session().program(Source::from_file(file)); }),
       testing::AllOf(HasSubstr("CL_BUILD_PROGRAM_FAILURE"), HasSubstr("a.h:7:2"), HasSubstr("k.cl:5:2")));
   EXPECT_THAT(with_real_places("<kernel>:9:2: error", inline_includes(Source::from_file(file), "").text),
               testing::EndsWith("/a.h:7:2: error"));
@@ -64,12 +65,12 @@ TEST(Program, IncludesThatMultiplyAreRefused) {
     const auto include = "#include \"" + std::to_string(level + 1) + ".h\"\n";
     scratch.write(std::to_string(level) + ".h", std::string(20'000, '\n').append(include).append(include));
   }
-  EXPECT_THAT(message_of([&] { pocl().program(Source::from_file(scratch.path() / "0.h")); }),
+  EXPECT_THAT(message_of([&] { session().program(Source::from_file(scratch.path() / "0.h")); }),
               HasSubstr("more than 16 MiB"));
 }
 
 TEST(Program, AMissingKernelSuggestsTheNearest) {
-  EXPECT_THAT(message_of([] { Kernel(pocl(), test::saxpy_source(), "saxpi"); }),
+  EXPECT_THAT(message_of([] { Kernel(session(), test::saxpy_source(), "saxpi"); }),
               HasSubstr("Did you mean 'saxpy'?"));
 }
 

@@ -88,7 +88,7 @@ TEST(Selection, AMissListsWhatThereIs) {
 }
 
 TEST(Loader, CannotShortenTheDriverListThatChildrenInherit) {
-  test::pocl();
+  test::session();
   ::setenv("OCL_ICD_FILENAMES", "first.so:second.so", 1);
   keeping_driver_list([] { *std::strchr(std::getenv("OCL_ICD_FILENAMES"), ':') = '\0'; });
   EXPECT_STREQ(std::getenv("OCL_ICD_FILENAMES"), "first.so:second.so");
@@ -96,10 +96,10 @@ TEST(Loader, CannotShortenTheDriverListThatChildrenInherit) {
 }
 
 TEST(Session, AdoptsTheCallersObjects) {
-  const auto& device = test::pocl().device();
+  const auto& device = test::session().device();
   const cl::Context context(device);
   const cl::CommandQueue plain(context, device);
-  EXPECT_EQ(Session(device).info().name, test::pocl().info().name);
+  EXPECT_EQ(Session(device).info().name, test::session().info().name);
   EXPECT_EQ(Session(context).context()(), context());
   EXPECT_TRUE(Session(context).profiling());
   EXPECT_EQ(Session(plain).queue()(), plain());

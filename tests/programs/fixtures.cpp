@@ -47,6 +47,20 @@ void fails_the_second_time(Fixture& fixture, State& state) {
   expect_all(fixture, state, ++calls == 2 ? 3 : 2);
 }
 
+/// Has no event to be timed by, so only an empty queue ends a run.
+void flushes(Fixture& fixture, State& state) {
+  const auto launch = fill_with_two(fixture, fixture.buffer<float>(1 << 22));
+  cl::Event latest;
+  const auto run = [&] {
+    if (latest() != nullptr && latest.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() != CL_COMPLETE)
+      throw std::runtime_error("the run before had not ended");
+    latest = launch.enqueue();
+    fixture.session().queue().flush();
+    return clgauge::Commands();
+  };
+  fixture.measure(state, {.run = run});
+}
+
 void waits_for_ctrl_c(Fixture& /*fixture*/, State& /*state*/) {
   std::ofstream(std::getenv("WAITING_FILE")) << "waiting";
   std::this_thread::sleep_for(std::chrono::minutes(5));
@@ -84,6 +98,7 @@ const bool registered = [] {
     using clgauge::Nanoseconds;
     fixture.report(state, {}, {Nanoseconds(30), Nanoseconds(10), Nanoseconds(20)}, {.items = 1});
   });
+  add_benchmark("flushes", flushes);
   add_benchmark("waits", waits_for_ctrl_c);
   clgauge::add_sweep(
       "sweep", {16, 96, 64, 100},

@@ -3,6 +3,7 @@
 //   unaware image [SIDE STEPS]   blurs with a local size of 1, sums by work-group, and prints a checksum
 //   unaware threads              launches 4 x 250 times, from 4 threads with a queue each
 //   unaware spin LAUNCHES STEPS BATCH [events]   prints the time per launch, with clFinish after each batch
+//   unaware released             launches with its context, program and a buffer's parent released
 
 #include <chrono>
 #include <cstdio>
@@ -38,7 +39,9 @@ kernel void spin(global uint* values, uint steps) {
   uint value = values[get_global_id(0)];
   for (uint i = 0; i < steps; ++i) value = value * value + 1;
   values[get_global_id(0)] = value + 1;
-})";
+}
+
+kernel void shift(global uint* high, global const uint* low) { high[1024 + get_global_id(0)] = low[get_global_id(0)]; })";
 
 using Clock = std::chrono::steady_clock;
 
@@ -55,6 +58,12 @@ cl::Device chosen_device() {
     }
   }
   throw std::runtime_error("no device matches UNAWARE_DEVICE");
+}
+
+cl::Program build(const cl::Context& context) {
+  cl::Program program(context, source);
+  program.build("");  // CLHPP's default is OpenCL C 2.0, which PoCL 7 lacks.
+  return program;
 }
 
 void print_time(const cl::Program& program, const char* what, Clock::duration time, std::size_t count) {
@@ -129,6 +138,42 @@ void spin(const cl::Context& context, const cl::Program& program, std::size_t la
   std::printf("%u\n", values[0]);
 }
 
+/// Prints the last launch's status once clFinish has returned, and a value that it wrote.
+void launch_after_releases() {
+  cl::CommandQueue queue;
+  cl::Kernel shift;
+  cl::Kernel slow;
+  cl::Buffer low;
+  cl::Buffer high;
+  {
+    const cl::Context context(chosen_device());
+    const auto program = build(context);
+    queue = cl::CommandQueue(context);
+    shift = cl::Kernel(program, "shift");
+    slow = cl::Kernel(program, "spin");
+    std::vector<cl_uint> values(3072);
+    std::iota(values.begin(), values.end(), 0);
+    cl::Buffer whole(context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(cl_uint), values.data());
+    const cl_buffer_region first{0, 8192};
+    const cl_buffer_region second{4096, 8192};
+    low = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &first);
+    high = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &second);
+  }
+  shift.setArg(0, high);
+  shift.setArg(1, low);
+  queue.enqueueNDRangeKernel(shift, cl::NullRange, 1024);
+  slow.setArg(0, low);
+  slow.setArg(1, cl_uint{20'000});
+  cl::Event last;
+  for (int i = 0; i < 3; ++i)
+    queue.enqueueNDRangeKernel(slow, cl::NullRange, 64, cl::NullRange, nullptr, &last);
+  queue.finish();
+  const auto status = last.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  cl_uint value = 0;
+  queue.enqueueReadBuffer(high, CL_TRUE, 8192 - sizeof value, sizeof value, &value);
+  std::printf("%d %u\n", status, value);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -136,8 +181,12 @@ int main(int argc, char** argv) {
   const auto number = [&](std::size_t i, std::size_t usual) {
     return i < words.size() ? std::stoul(words[i]) : usual;
   };
+  if (words.at(0) == "released") {
+    launch_after_releases();
+    return 0;
+  }
   const cl::Context context(chosen_device());
-  const cl::Program program(context, source, true);
+  const auto program = build(context);
   if (words.at(0) == "image") process_image(context, program, number(1, 64), number(2, 4));
   if (words.at(0) == "spin")
     spin(context, program, number(1, 100), static_cast<cl_uint>(number(2, 0)), number(3, 100),

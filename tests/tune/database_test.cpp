@@ -10,7 +10,7 @@
 namespace clgauge {
 namespace {
 
-Tuning saxpy_tuning(std::int64_t n, Extent local, const DeviceInfo& device = test::pocl().info()) {
+Tuning saxpy_tuning(std::int64_t n, Extent local, const DeviceInfo& device = test::session().info()) {
   Tuning tuning;
   tuning.name = "my saxpy";
   tuning.kernel = "saxpy";
@@ -31,8 +31,8 @@ TEST_F(Database, TakesTheNearestLegalSizeAndElseTheHeuristic) {
   elsewhere.name = "another device";
   update_tune_file(file, {saxpy_tuning(2000, 40), saxpy_tuning(4000, 32), saxpy_tuning(3000, 8, elsewhere)});
   const TunedDatabase database(file);
-  const Buffer<float> values(test::pocl(), 1);
-  const auto launch = Kernel(test::pocl(), test::saxpy_source(), "saxpy").args(values, values, 1.F, 0U);
+  const Buffer<float> values(test::session(), 1);
+  const auto launch = Kernel(test::session(), test::saxpy_source(), "saxpy").args(values, values, 1.F, 0U);
   const auto local_for = [&](std::int64_t n, Padding padding) {
     return database.apply(launch.over(n).pad(padding), {{"n", n}}).grid().local;
   };
@@ -82,7 +82,7 @@ TEST_F(Database, AnEditDropsTheOtherSizesOfThatKernel) {
   auto edited = saxpy_tuning(2, 16);
   edited.fingerprint = "another";
   update_tune_file(file, {edited});
-  EXPECT_EQ(TunedDatabase(file).find("saxpy", test::pocl().info(), {{"n", 1}})->local, LocalSize(16));
+  EXPECT_EQ(TunedDatabase(file).find("saxpy", test::session().info(), {{"n", 1}})->local, LocalSize(16));
 }
 
 TEST_F(Database, ABadFileIsRefusedWithThePlace) {

@@ -13,6 +13,9 @@ cl_int profiling_info(cl_event event, cl_profiling_info name, size_t room, void*
   const bool is_end = name == CL_PROFILING_COMMAND_END;
   static int ends = 0;
   if (fault_is("zero")) stamp = 0;
+  if (fault_is("placeholders")) stamp = name - CL_PROFILING_COMMAND_QUEUED;
+  if (fault_is("one_nanosecond") && is_end) stamp = start + 1;
+  if (fault_is("frozen")) stamp = is_end ? 2000 : 1000;
   if (fault_is("zero_duration") && is_end) stamp = start;
   if (fault_is("backwards") && is_end) stamp = start - 1000;
   if (fault_is("sometimes_backwards") && is_end && ++ends % 7 == 0) stamp = start - 1000;

@@ -45,6 +45,7 @@ const char* variable_for(cl_device_info name) {
 cl_int fixed_faults(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
   const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
   if (fault_is("no_compiler") && name == CL_DEVICE_COMPILER_AVAILABLE) return give(cl_bool{CL_FALSE});
+  if (fault_is("understated_device") && name == CL_DEVICE_MAX_WORK_GROUP_SIZE) return give(size_t{16});
   if (fault_is("gpu") && name == CL_DEVICE_TYPE) return give(cl_device_type{CL_DEVICE_TYPE_GPU});
   if (fault_is("many_units") && name == CL_DEVICE_MAX_COMPUTE_UNITS) return give(cl_uint{4096});
   if (fault_is("other_driver") && name == CL_DRIVER_VERSION) return give("99.0");

@@ -13,10 +13,24 @@ extern "C" cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_si
 
 extern "C" cl_int clInitLayer(cl_uint /*num_entries*/, const cl_icd_dispatch* target_dispatch,
                               cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
-  driver = target_dispatch;
-  static cl_icd_dispatch faulty{};
-  for (const auto hook : {hook_clocks, hook_devices, hook_kernels}) hook(faulty);
+  // A second loader in the process shares the first's table.
+  static const auto faulty = [&] {
+    driver = new cl_icd_dispatch(*target_dispatch);
+    cl_icd_dispatch table{};
+    for (const auto hook : {hook_clocks, hook_devices, hook_kernels, hook_finish, hook_lifetimes})
+      hook(table);
+    return table;
+  }();
   *layer_dispatch_ret = &faulty;
   *num_entries_ret = sizeof faulty / sizeof(void*);
   return CL_SUCCESS;
 }
+
+extern "C" cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                                            cl_uint* num_entries_ret,
+                                            const cl_icd_dispatch** layer_dispatch_ret,
+                                            const cl_properties* /*properties*/) {
+  return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+extern "C" cl_int clDeinitLayer() { return CL_SUCCESS; }
