@@ -58,5 +58,5 @@ use_driver() {
   "set_up_$1" "$folder"
   echo "$library" >"$root/build/vendors/$1/$1.icd"
   unset OCL_ICD_FILENAMES CLGAUGE_DEVICE
-  export OCL_ICD_VENDORS=$root/build/vendors/$1 CLGAUGE_TEST_DRIVER=$1
+  export OCL_ICD_VENDORS=$root/build/vendors/$1/ CLGAUGE_TEST_DRIVER=$1
 }

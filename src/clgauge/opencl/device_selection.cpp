@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view install_advice =
     "Install the vendor's driver (on Debian: nvidia-opencl-icd, intel-opencl-icd, mesa-opencl-icd; "
     "pocl-opencl-icd runs on any CPU), and check that /etc/OpenCL/vendors, or OCL_ICD_VENDORS, lists it. "
+    "Some loaders need a slash at the end of that variable. "
     "Mesa's rusticl shows no device until RUSTICL_ENABLE is set.";
 
 std::string inventory(const std::vector<Platform>& platforms) {
