@@ -7,7 +7,6 @@
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/gate.hpp"
 #include "clgauge/compare/interleaving.hpp"
-#include "clgauge/compare/launcher.hpp"
 #include "clgauge/compare/program_pairs.hpp"
 #include "clgauge/compare/spec_pairs.hpp"
 #include "clgauge/core/error.hpp"
@@ -45,7 +44,6 @@ std::unique_ptr<PairSource> choose_pair_source(SpecPairOptions specs, ProgramPai
 
 int ab_command(int argc, char** argv) {
   serve_interleaving();
-  serve_launcher();
 
   CLI::App app("Runs two versions in random pairs, until each benchmark is decided or the budget ends.",
                "clgauge ab");

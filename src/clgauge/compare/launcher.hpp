@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/core/measurement.hpp"
+#include "clgauge/core/process.hpp"
 #include "clgauge/core/temporary_folder.hpp"
 
 namespace clgauge {
 
-/// Runs other people's programs, one at a time. Each starts as a Worker, and so ends when we do.
+/// Runs other people's programs, one at a time. Each ends when we do.
 class Launcher {
  public:
   /// `device` becomes their CLGAUGE_DEVICE, unless it is empty.
@@ -30,12 +30,12 @@ class Launcher {
   const std::filesystem::path& scratch() const { return scratch_.path(); }
 
  private:
+  /// Nothing after the timeout.
+  std::optional<ProcessStatus> run_to_end(const std::vector<std::string>& words) const;
+
   std::string device_;
   Seconds timeout_;
   TemporaryFolder scratch_;
 };
-
-/// In a Launcher's worker, becomes the program. Otherwise returns at once.
-void serve_launcher();
 
 }  // namespace clgauge

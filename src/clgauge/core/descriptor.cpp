@@ -1,10 +1,13 @@
 #include "clgauge/core/descriptor.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <system_error>
+
+#include "clgauge/core/error.hpp"
 
 namespace clgauge {
 
@@ -26,6 +29,17 @@ long Descriptor::read_some(std::string& into) const {
   const auto length = TEMP_FAILURE_RETRY(::read(number_, block.data(), block.size()));
   if (length > 0) into.append(block.data(), static_cast<std::size_t>(length));
   return length;
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + last_system_error());
+  reading = Descriptor(ends[0]);
+  writing = Descriptor(ends[1]);
+}
+
+Descriptor open_file(const std::filesystem::path& path, int flags) {
+  return Descriptor(::open(path.c_str(), flags | O_CLOEXEC, 0666));
 }
 
 std::string last_system_error() { return std::generic_category().message(errno); }

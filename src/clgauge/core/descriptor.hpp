@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +29,16 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// Throws Error if there is none to be had.
+struct Pipe {
+  Pipe();
+  Descriptor reading;
+  Descriptor writing;
+};
+
+/// With the flags of open(). Children do not inherit it. Not open, with errno set, if that fails.
+Descriptor open_file(const std::filesystem::path& path, int flags);
 
 /// errno in words.
 std::string last_system_error();

@@ -31,14 +31,12 @@ fs::path draft_beside(const fs::path& target) {
   return target.parent_path() / fmt::format(".clgauge-{}.tmp", ::getpid());
 }
 
-Descriptor create_file(const fs::path& path) {
-  return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-}
+Descriptor create_file(const fs::path& path) { return open_file(path, O_WRONLY | O_CREAT | O_TRUNC); }
 
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const auto file = open_file(path, O_RDONLY);
   std::string content;
   long length = file ? 1 : -1;
   while (length > 0 && content.size() <= max_bytes) length = file.read_some(content);

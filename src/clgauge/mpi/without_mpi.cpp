@@ -2,8 +2,8 @@
 
 #include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
+#include "clgauge/core/process.hpp"
 #include "clgauge/mpi/join.hpp"
-#include "clgauge/worker/process.hpp"
 
 namespace clgauge {
 

@@ -1,17 +1,12 @@
 #include "clgauge/trace/injection.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <array>
-
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/files.hpp"
+#include "clgauge/core/process.hpp"
 #include "clgauge/core/text.hpp"
-#include "clgauge/worker/process.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;
@@ -28,24 +23,9 @@ fs::path find_guest_library(const std::string& name) {
                                installed.string(), home.string()));
 }
 
-std::string linked_libraries(const fs::path& executable) {
-  std::array<int, 2> ends{};
-  if (!fs::exists("/usr/bin/ldd") || ::pipe2(ends.data(), O_CLOEXEC) != 0) return {};
-  const Descriptor reading(ends[0]);
-  Descriptor writing(ends[1]);
-  const Process ldd({.executable = "/usr/bin/ldd",
-                     .arguments = {"ldd", fs::absolute(executable)},
-                     .descriptors = {{writing.number(), STDOUT_FILENO}},
-                     .silent = true});
-  writing = Descriptor();
-  std::string listing;
-  while (reading.read_some(listing) > 0) continue;
-  return listing;
-}
-
 /// The one that it links. A script, or a program that links none, probably gets the same as ours.
 fs::path loader_of(const fs::path& executable) {
-  for (const auto& line : split(linked_libraries(executable), "\n")) {
+  for (const auto& line : split(output_of({"/usr/bin/ldd", fs::absolute(executable)}), "\n")) {
     const auto path = line.find('/');
     if (line.find("libOpenCL") != std::string::npos && path != std::string::npos)
       return line.substr(path, line.rfind(" (0x") - path);

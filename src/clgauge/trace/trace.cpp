@@ -34,8 +34,8 @@ Ending run_and_report(const TraceOptions& options) {
   if (tuned || capture) environment["PYOPENCL_NO_CACHE"] = "1";
 
   Recording recording(!options.out.empty());
-  TracedProgram program(executable, options.command, environment);
-  auto ending = program.wait([&] { spool.drain(recording); });
+  auto ending =
+      run_traced_program({executable, options.command, environment}, [&] { spool.drain(recording); });
 
   recording.drop_times_of_wrong_clocks();
   auto summary = summarise_recording(recording);

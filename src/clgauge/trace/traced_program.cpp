@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/terminal.hpp"
 #include "clgauge/core/text.hpp"
@@ -16,14 +14,6 @@ namespace {
 bool is_executable_file(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
-}
-
-[[noreturn]] void become(const std::filesystem::path& executable, std::vector<std::string>& command) {
-  std::vector<char*> words(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
-  ::execvp(executable.c_str(), words.data());
-  print_notice(fmt::format("error: {} cannot be started: {}.", executable.string(), last_system_error()));
-  ::_exit(126);
 }
 
 }  // namespace
@@ -41,40 +31,29 @@ std::filesystem::path find_executable(const std::string& name) {
       fmt::format("{0}: there is no such program on PATH. For one in this folder, write ./{0}.", name));
 }
 
-TracedProgram::TracedProgram(const std::filesystem::path& executable, std::vector<std::string> command,
-                             const std::map<std::string, std::string>& environment) {
-  sigemptyset(&awaited_);
-  for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM})
-    sigaddset(&awaited_, signal);
-  sigset_t inherited_mask;
-  ::sigprocmask(SIG_BLOCK, &awaited_, &inherited_mask);
-  const auto inherited_handler = std::signal(SIGCHLD, SIG_DFL);
-  // Forking is safe: this process has one thread, and never opens a device.
-  id_ = ::fork();
-  if (id_ < 0)
-    throw Error(fmt::format("{} cannot be started: {}.", executable.string(), last_system_error()));
-  if (id_ > 0) return;
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const auto& [name, value] : environment) ::setenv(name.c_str(), value.c_str(), 1);
-  std::signal(SIGCHLD, inherited_handler);
-  ::sigprocmask(SIG_SETMASK, &inherited_mask, nullptr);
-  become(executable, command);
-}
+Ending run_traced_program(Process::Command command, const std::function<void()>& poll) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto awaited = signal_set({SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM});
+  ::sigprocmask(SIG_BLOCK, &awaited, &command.blocked_signals);
+  // If we were started with SIGCHLD ignored, we would never learn the program's status.
+  command.prepare = [inherited = std::signal(SIGCHLD, SIG_DFL)] { std::signal(SIGCHLD, inherited); };
+  command.like_a_shell = true;
+  Process program(command);
+  if (const auto& failure = program.start_failure())
+    print_notice(fmt::format("error: {} cannot be started: {}.", command.executable.string(), *failure));
 
-Ending TracedProgram::wait(const std::function<void()>& poll) {
   constexpr timespec interval{.tv_sec = 0, .tv_nsec = 10'000'000};
-  int status = 0;
-  while (::waitpid(id_, &status, WNOHANG) == 0) {
+  while (!program.status()) {
     poll();
     siginfo_t arrival{};
-    const int signal = ::sigtimedwait(&awaited_, &arrival, &interval);
+    const int signal = ::sigtimedwait(&awaited, &arrival, &interval);
     // What the keyboard or the program itself sends goes to the whole group, and has reached it already.
-    const bool is_ours_alone = (arrival.si_code != SI_KERNEL || signal == SIGHUP) && arrival.si_pid != id_;
-    if (signal > 0 && signal != SIGCHLD && is_ours_alone) ::kill(id_, signal);
+    const bool is_ours_alone =
+        (arrival.si_code != SI_KERNEL || signal == SIGHUP) && arrival.si_pid != program.id();
+    if (signal > 0 && signal != SIGCHLD && is_ours_alone) ::kill(program.id(), signal);
   }
-  const Ending ending{.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-                      .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                      .elapsed = std::chrono::steady_clock::now() - start_};
+  const Ending ending{program.status()->code, program.status()->signal,
+                      std::chrono::steady_clock::now() - start};
   poll();
   return ending;
 }
@@ -84,9 +63,7 @@ int end_like(const Ending& ending) {
   // Our core would replace the program's.
   ::prctl(PR_SET_DUMPABLE, 0);
   std::signal(ending.signal, SIG_DFL);
-  sigset_t fatal;
-  sigemptyset(&fatal);
-  sigaddset(&fatal, ending.signal);
+  const auto fatal = signal_set({ending.signal});
   ::sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
   std::raise(ending.signal);
   return 128 + ending.signal;

@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "clgauge/core/process.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/opencl/quirks.hpp"
 #include "clgauge/worker/failure.hpp"
@@ -21,12 +21,11 @@ void serve_as_worker(std::string_view role, const std::function<void(Channel&)>&
   const auto words = split(variable != nullptr ? variable : "", " ");
   if (words.size() != 2 || words.front() != role) return;
 
-  // The kernel kills us when the parent goes, even by SIGKILL, and even while we are stuck in a launch.
+  // Process has asked for this already, but Linux forgets it for a program that has capabilities.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (std::to_string(::getppid()) != words.back()) std::_Exit(EXIT_FAILURE);
   ::unsetenv(worker_variable);
-  const rlimit no_core_files{0, 0};
-  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  forbid_core_files();
   steady_cpu_driver_threads();
   // A driver starts a linker, which must not keep the channel open.
   ::fcntl(worker_channel_descriptor, F_SETFD, FD_CLOEXEC);

@@ -1,5 +1,6 @@
 #include "clgauge/worker/worker.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -15,11 +16,6 @@
 #include "clgauge/worker/inheritance.hpp"
 
 namespace clgauge {
-namespace {
-
-constexpr Seconds time_to_exit{5};
-
-}  // namespace
 
 Worker::Worker(std::string_view role, Deadlines deadlines, bool silent) : deadlines_(deadlines) {
   std::array<int, 2> sockets{};
@@ -33,11 +29,17 @@ Worker::Worker(std::string_view role, Deadlines deadlines, bool silent) : deadli
   board_ = map_board(page.number());
 
   auto command = own_command();
-  command.environment = {fmt::format("{}={} {}", worker_variable, role, ::getpid())};
-  command.descriptors = {{far_end.number(), worker_channel_descriptor},
+  command.environment[worker_variable] = fmt::format("{} {}", role, ::getpid());
+  const auto nowhere = open_file("/dev/null", O_WRONLY);
+  const int output = silent ? nowhere.number() : STDERR_FILENO;
+  command.descriptors = {{output, STDERR_FILENO},
+                         {output, STDOUT_FILENO},
+                         {far_end.number(), worker_channel_descriptor},
                          {page.number(), worker_board_descriptor}};
-  command.silent = silent;
-  process_.emplace(std::move(command));
+  // After Ctrl-C, we decide what becomes of it.
+  command.blocked_signals = signal_set({SIGINT, SIGTERM});
+  if (const auto failure = process_.emplace(command).start_failure())
+    throw Error(fmt::format("{} cannot be started: {}", command.arguments.front(), *failure));
 }
 
 Worker::News Worker::lose(Status status, std::string cause) {
@@ -93,7 +95,7 @@ std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers,
     } else if (!worker.channel_.fill()) {
       const auto* const when = worker.board_->activity == Activity::launching ? " during a launch" : "";
       return worker.lose(Status::crashed,
-                         "the process ended with " + worker.process_->stop(time_to_exit) + when);
+                         "the process ended with " + to_string(worker.process_->stop(time_to_exit)) + when);
     }
   }
   return std::nullopt;

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "clgauge/core/activity.hpp"
+#include "clgauge/core/process.hpp"
 #include "clgauge/worker/channel.hpp"
-#include "clgauge/worker/process.hpp"
 
 namespace clgauge {
 
@@ -27,6 +27,7 @@ inline bool spoils_worker(Status status) {
 /// A second copy of this program, which serve_as_worker() takes over. It ends with this object.
 class Worker {
  public:
+  /// Unless it is `silent`, both of its output streams go to our standard error.
   Worker(std::string_view role, Deadlines deadlines, bool silent);
 
   void send(const Json& message) { channel_.send(message); }
