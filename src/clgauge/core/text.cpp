@@ -79,6 +79,19 @@ std::string printable(std::string_view text) {
   return line;
 }
 
+std::string cause_of(const std::exception& error) {
+  const std::string message = error.what();
+  if (!message.starts_with("[json.")) return message;
+  const auto cause = message.substr(message.find("] ") + 2);
+  return cause.substr(0, cause.find("; last read"));
+}
+
+std::string syntax_cause_of(const std::exception& error) {
+  const auto cause = cause_of(error);
+  const auto dash = cause.find(" - ");
+  return dash == std::string::npos ? cause : cause.substr(dash + 3);
+}
+
 std::string csv_text(std::string_view text) {
   std::string field = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);

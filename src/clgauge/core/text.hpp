@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,12 @@ std::string pattern_for_exactly(const std::string& name);
 
 /// `text` on one line, without control characters that a terminal would obey.
 std::string printable(std::string_view text);
+/// Its message, less the identifier in brackets that the JSON library puts first, and the token of any length
+/// that it may quote last.
+std::string cause_of(const std::exception& error);
+/// The same for an error of the JSON parser, and without its place, for a caller that knows a better one.
+std::string syntax_cause_of(const std::exception& error);
+
 /// One CSV field, quoted, that a spreadsheet will not take for a formula.
 std::string csv_text(std::string_view text);
 

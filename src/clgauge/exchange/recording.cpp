@@ -81,11 +81,8 @@ class RecordingParser {
     const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
     // A cut may leave half a word, as of NaN, where the parser stops short of the end.
     if (!is_cache_ || text.find('}', error.byte - 1) != std::string_view::npos) {
-      const std::string_view message = error.what();
-      const auto cause = message.substr(message.find(" - ") + 3);
       throw InputError(fmt::format("{}:{}: is not valid JSON in UTF-8: {}. {}", file_, line,
-                                   expr::excerpt(cause.substr(0, cause.find("; last read"))),
-                                   kinds_of_recording));
+                                   expr::excerpt(syntax_cause_of(error)), kinds_of_recording));
     }
     print_notice(fmt::format("warning: {}:{}: the cache was cut off. Whole entries before that: {}.", file_,
                              line, entries_.size()));

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "clgauge/core/text.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -94,7 +96,7 @@ BuildError::BuildError(const std::string& summary, const std::string& log)
 
 std::string describe(const std::exception& error) {
   const auto* const opencl = dynamic_cast<const cl::Error*>(&error);
-  return opencl != nullptr ? describe_call(opencl->err(), opencl->what()) : error.what();
+  return opencl != nullptr ? describe_call(opencl->err(), opencl->what()) : cause_of(error);
 }
 
 }  // namespace clgauge

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/report/saved_json.hpp"
 #include "clgauge/results/json.hpp"
 
 namespace clgauge {
@@ -15,23 +14,14 @@ namespace {
 /// Copying a tree takes a stack frame for each level.
 constexpr int deepest_nesting = 32;
 
-template <class Enum>
-Enum enumerator_called(const Json& name, Enum last) {
-  for (int value = 0; value <= static_cast<int>(last); ++value) {
-    if (name == to_string(static_cast<Enum>(value))) return static_cast<Enum>(value);
-  }
-  throw Error(dump_compact(name) + " is not a known name");
-}
-
 std::optional<ComparedSide> side_from(const Json& json) {
   if (json.is_null()) return std::nullopt;
-  return ComparedSide{json.at("value"), json.at("count"),
-                      enumerator_called(json.at("unit"), Replicate::pair)};
+  return ComparedSide{json.at("value"), json.at("count"), enum_named(json.at("unit"), Replicate::pair)};
 }
 
 ComparedRow compared_row_from(const Json& json) {
-  ComparedRow row{json.at("name"), enumerator_called(json.at("verdict"), Verdict::same),
-                  side_from(json.at("base")), side_from(json.at("new"))};
+  ComparedRow row{json.at("name"), enum_named(json.at("verdict"), Verdict::same), side_from(json.at("base")),
+                  side_from(json.at("new"))};
   if (const auto& change = json.at("change"); !change.is_null()) row.change = change.get<double>();
   if (const auto& ends = json.at("interval"); !ends.is_null()) row.interval = {ends.at(0), ends.at(1)};
   row.threshold = json.at("threshold");

@@ -9,7 +9,7 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/report/joined.hpp"
-#include "clgauge/report/saved_json.hpp"
+#include "clgauge/results/json.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,10 +1,12 @@
 #include "clgauge/results/json.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -33,14 +35,6 @@ void append_readable(std::string& text, const Json& json, const std::string& ind
     append_readable(text, child.value(), inner, json.is_array());
   }
   text += '\n' + indent + (json.is_array() ? ']' : '}');
-}
-
-template <class Enum>
-Enum enum_named(const Json& name, Enum last) {
-  for (int value = 0; value <= static_cast<int>(last); ++value) {
-    if (name == to_string(static_cast<Enum>(value))) return static_cast<Enum>(value);
-  }
-  throw InputError(dump_compact(name) + " is not a known name");
 }
 
 /// Calls `visit` with each plain field's key and member, so that reading and writing cannot drift apart.
@@ -187,6 +181,33 @@ Settings settings_from_json(const Json& json) {
     }
   }
   return settings;
+}
+
+void read_or_refuse(const std::string& file, std::string_view writer,
+                    const std::function<void(std::string& place)>& read) {
+  std::string place;
+  try {
+    read(place);
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}{:.200}. Give a file that clgauge {} wrote.", file, place,
+                                 printable(cause_of(error)), writer));
+  }
+}
+
+void require_first_version(const Json& json) {
+  if (json.at("format_version") == 1) return;
+  throw Error(fmt::format("its format_version is {}, not the number 1; a later clgauge may read it",
+                          dump_compact(json.at("format_version"))));
+}
+
+void for_each_in(const Json& json, const char* key, std::string& place,
+                 const std::function<void(const Json&)>& read) {
+  place = fmt::format("{}: ", key);
+  std::size_t index = 0;
+  for (const auto& entry : json.at(key).get_ref<const Json::array_t&>()) {
+    place = fmt::format("{}[{}]: ", key, index++);
+    read(entry);
+  }
 }
 
 }  // namespace clgauge

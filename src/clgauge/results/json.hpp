@@ -1,14 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "clgauge/core/device_info.hpp"
+#include "clgauge/core/error.hpp"
 #include "clgauge/core/local_size.hpp"
 #include "clgauge/core/measurement.hpp"
 #include "clgauge/core/settings.hpp"
 
-// The plain data of core/, as it stands in every file and message.
+// The plain data of core/, as it stands in every file and message, and reading it so that an error names its
+// place.
 
 namespace clgauge {
 
@@ -33,5 +36,23 @@ void from_json(const Json& json, Measurement& measurement);
 
 Json settings_to_json(const Settings& settings);
 Settings settings_from_json(const Json& json);
+
+/// The enumerator up to `last` whose to_string() is `name`. Throws InputError.
+template <class Enum>
+Enum enum_named(const std::string& name, Enum last) {
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    if (name == to_string(static_cast<Enum>(value))) return static_cast<Enum>(value);
+  }
+  throw InputError('"' + name + "\" is not a known name");
+}
+
+/// Makes whatever `read` throws an InputError with the file, the place that it last set, and the remedy.
+/// `writer` is the subcommand that writes such files.
+void read_or_refuse(const std::string& file, std::string_view writer,
+                    const std::function<void(std::string& place)>& read);
+void require_first_version(const Json& json);
+/// For each element of the array under `key`, sets `place` and calls `read`.
+void for_each_in(const Json& json, const char* key, std::string& place,
+                 const std::function<void(const Json&)>& read);
 
 }  // namespace clgauge

@@ -119,11 +119,6 @@ bool leaves_out_the_winner(const Tuning& later, const Tuning& earlier) {
 
 }  // namespace
 
-std::string_view cause_of(const std::exception& error) {
-  const std::string_view cause = error.what();
-  return cause.starts_with("[json.") ? cause.substr(cause.find("] ") + 2) : cause;
-}
-
 void to_json(Json& json, const TuningTrial& trial) {
   json = {{"parameters", settings_to_json(trial.parameters)}, {"local", trial.local}};
   if (trial.past_stated_limit) json["past_stated_limit"] = true;
@@ -156,26 +151,17 @@ std::vector<Tuning> read_tune_file(const std::filesystem::path& path) {
 }
 
 std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesystem::path& path) {
-  std::string place;
-  try {
+  std::vector<Tuning> tunings;
+  read_or_refuse(path.string(), "tune", [&](std::string& place) {
     if (nesting_of(text) > max_tune_file_nesting)
       throw InputError(fmt::format("it nests more than {} deep", max_tune_file_nesting));
     const auto json = Json::parse(text);
     if (!json.is_object() || !json.contains("tunings")) throw InputError("it has no \"tunings\"");
-    if (json.at("format_version") != tune_format_version) {
-      throw InputError(fmt::format("its format_version is {}, not the number 1; a later clgauge may read it",
-                                   json.at("format_version").dump()));
-    }
-    std::vector<Tuning> tunings;
-    for (const auto& entry : json.at("tunings").get_ref<const Json::array_t&>()) {
-      place = fmt::format("tunings[{}]: ", tunings.size());
-      tunings.push_back(tuning_from_json(entry));
-    }
-    return tunings;
-  } catch (const std::exception& error) {
-    throw InputError(
-        fmt::format("{}: {}{}. Give a file that clgauge tune wrote.", path.string(), place, cause_of(error)));
-  }
+    require_first_version(json);
+    for_each_in(json, "tunings", place,
+                [&](const Json& entry) { tunings.push_back(tuning_from_json(entry)); });
+  });
+  return tunings;
 }
 
 void require_updatable(const std::filesystem::path& path, bool with_replays) {

@@ -12,9 +12,6 @@ inline constexpr int tune_format_version = 1;
 inline constexpr std::size_t max_tune_file_bytes = 1U << 30U;
 inline constexpr int max_tune_file_nesting = 16;
 
-/// Its message, less the identifier in brackets that the JSON library puts first.
-std::string_view cause_of(const std::exception& error);
-
 void to_json(Json& json, const TuningTrial& trial);
 void from_json(const Json& json, TuningTrial& trial);
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/limits.hpp"
@@ -34,13 +35,6 @@ class PositionCounter {
   std::size_t offset_ = 0;
   TextPosition position_;
 };
-
-// The library's message starts with its own code and position, and may quote any amount of raw text.
-std::string syntax_cause(const std::string& message) {
-  const auto dash = message.find(" - ");
-  auto cause = message.substr(dash != std::string::npos ? dash + 3 : message.find("] ") + 2);
-  return expr::excerpt(cause.substr(0, cause.find("; last read")));
-}
 
 /// The parser's events carry no positions, so each token is taken to start after the one before.
 class DocumentBuilder : public nlohmann::json::json_sax_t {
@@ -81,7 +75,7 @@ class DocumentBuilder : public nlohmann::json::json_sax_t {
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
     fail_at(place_in(file_, counter_.advance_to(token_start()), ""),
-            "not valid JSON: " + syntax_cause(error.what()),
+            "not valid JSON: " + expr::excerpt(syntax_cause_of(error)),
             "Check the commas, double quotes and brackets here, and that the file is UTF-8.");
   }
 

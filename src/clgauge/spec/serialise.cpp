@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/spec/spec.hpp"
 #include "clgauge/spec/workload.hpp"
 
@@ -73,7 +74,7 @@ Workload Workload::deserialise(const std::string& text) {
     }
     return {spec, std::move(sizes)};
   } catch (const nlohmann::json::exception& error) {
-    throw InputError(std::string("a serialised workload is damaged: ") + error.what());
+    throw InputError("a serialised workload is damaged: " + cause_of(error));
   }
 }
 

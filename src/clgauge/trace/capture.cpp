@@ -71,7 +71,7 @@ TraceSummary::Captured Capture::write_spec(layer::Key key, const Recording::Kern
       outcome.spec = write_captured_spec(key, launch, snapshots_.path() / std::to_string(key), folder_);
       outcome.reason = why_stays.value_or("");
     } catch (const std::exception& error) {
-      outcome.reason = error.what();
+      outcome.reason = cause_of(error);
     }
   }
   return outcome;
