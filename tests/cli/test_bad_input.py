@@ -74,3 +74,22 @@ def test_the_report_may_not_replace_an_input(tmp_path):
 def test_a_full_disk_still_shows_the_results(tmp_path):
     result = clgauge(write_spec(tmp_path, SOURCE), "--processes=1", "--out", "/dev/full", status=2)
     assert "No space left" in result.stderr and "verified" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "words, text, cause",
+    [
+        (["run"], '{"rtol": 1e999}', "number overflow"),
+        (["compare", "in.json"], '{"benchmarks": [{"real_time": 1e999}]}', "number overflow"),
+        (["run", KERNELS / "saxpy.json", "--profile"], '{"benchmarks": [], "clgauge": {}}', "'format' not"),
+        (["report", "--out=page.html"], '{"benchmarks": [], "clgauge": {"format": "run"}}', "'device' not"),
+        (["report", "--out=page.html"], '{"devices": 1, "format_version": 1}', "devices: incompatible"),
+        (["export"], '{"tunings": [{}], "format_version": 1}', "tunings[0]: key"),
+        (["tune", "--replay"], '{"results": [1e999]}', "number overflow"),
+    ],
+)
+def test_a_message_has_no_code_of_the_json_library(words, text, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.json").write_text(text)
+    message = clgauge(*words, "in.json", status=2).stderr
+    assert cause in message and "json.exception" not in message

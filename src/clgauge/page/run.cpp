@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "clgauge/compare/student.hpp"
 #include "clgauge/compare/verdicts.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/page/ordering.hpp"
-#include "clgauge/results/run_file.hpp"
 #include "clgauge/results/run_tables.hpp"
 #include "clgauge/stats/summary.hpp"
 
@@ -118,11 +118,11 @@ std::string Run::origin() const {
 }
 
 Run parse_run(const std::string& text, const std::string& file) {
-  auto recorded = parse_recorded_run(text, file, "real_time");
+  auto recorded = parse_recorded_run(text, file, "real_time", RunDetail::whole);
   if (recorded.benchmarks.empty())
     throw InputError(
         file + ": has no benchmarks, so there is nothing to show. Check the --benchmark_filter of the run.");
-  auto report = recorded.from_clgauge ? parse_run_report(text, file) : foreign_report(recorded, text);
+  auto report = recorded.report ? *std::exchange(recorded.report, {}) : foreign_report(recorded, text);
   recorded.benchmarks = {};
   return {std::move(recorded), std::move(report)};
 }

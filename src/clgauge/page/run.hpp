@@ -30,7 +30,7 @@ struct RunRow : Repetition {
 
 /// A run of clgauge, or of any other Google Benchmark program.
 struct Run {
-  /// Without its benchmarks.
+  /// Without its benchmarks and its report.
   RecordedRun recorded;
   RunReport report;
   std::vector<RunRow> rows{};

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/error.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/results/json.hpp"
 #include "clgauge/results/recorded_text.hpp"
 #include "clgauge/results/run_file.hpp"
@@ -16,6 +16,29 @@ namespace clgauge {
 namespace {
 
 using namespace std::string_view_literals;
+
+/// Copying a tree takes a stack frame for each level.
+constexpr std::size_t deepest_own_part = 32;
+
+/// From what stands under the key "clgauge".
+RunReport report_from(const Json& own, const RecordedRun& run) {
+  RunReport report;
+  report.commit = {run.commit, run.commit_dirty};
+  report.interrupted = run.interrupted;
+  std::string place;
+  try {
+    if (own.at("format") != "run") throw Error("its format is " + dump_compact(own.at("format")));
+    report.device = own.at("device");
+    report.cold_cache = own.at("cache") == "cold";
+    if (own.contains("profile")) report.profile = own.at("profile").get<Profile>();
+    for_each_in(own, "benchmarks", place, [&](const Json& one) { report.benchmarks.push_back(one); });
+  } catch (const std::exception& error) {
+    throw RunFileError(run.file,
+                       fmt::format("under \"clgauge\", {}{:.200}", place, printable(cause_of(error))),
+                       "Give a file that clgauge run wrote.");
+  }
+  return report;
+}
 
 /// The objects and arrays that matter.
 enum class RunPart {
@@ -61,28 +84,28 @@ constexpr std::array<RunPartRoute, 13> run_part_routes{
 /// A handler for nlohmann's SAX parser. A flag comes to take() as 0 or 1, and text as NaN with `text` set.
 class RunScanner {
  public:
-  RunScanner(std::string_view text, const std::string& file, const std::string& figure)
-      : text_(text), figure_(figure), found_{.run = {.file = file}} {}
+  RunScanner(std::string_view text, const std::string& file, const std::string& figure, RunDetail detail)
+      : text_(text), figure_(figure), detail_(detail), found_{.run = {.file = file}} {}
 
   RecordedRows scan() && {
     Json::sax_parse(text_, this);
     if (!has_rows_) {
-      throw InputError(found_.run.file +
-                       ": has no \"benchmarks\", so it is not a run. Give a file written by "
-                       "clgauge run --out or by --benchmark_out.");
+      throw RunFileError(found_.run.file, "has no \"benchmarks\", so it is not a run",
+                         "Give a file written by clgauge run --out or by --benchmark_out.");
     }
+    if (!own_tree_.is_null()) found_.run.report = report_from(own_tree_, found_.run);
     return std::move(found_);
   }
 
-  bool null() { return take(NAN); }
-  bool boolean(bool flag) { return take(flag ? 1 : 0); }
-  bool number_integer(std::int64_t number) { return take(static_cast<double>(number)); }
-  bool number_unsigned(std::uint64_t number) { return take(static_cast<double>(number)); }
-  bool number_float(double number, const std::string& /*text*/) { return take(number); }
-  bool string(const std::string& text) { return take(NAN, text); }
+  bool null() { return keep(nullptr) && take(NAN); }
+  bool boolean(bool flag) { return keep(flag) && take(flag ? 1 : 0); }
+  bool number_integer(std::int64_t number) { return keep(number) && take(static_cast<double>(number)); }
+  bool number_unsigned(std::uint64_t number) { return keep(number) && take(static_cast<double>(number)); }
+  bool number_float(double number, const std::string& /*text*/) { return keep(number) && take(number); }
+  bool string(const std::string& text) { return keep(text) && take(NAN, text); }
   bool binary(const Json::binary_t& /*bytes*/) { return true; }
-  bool start_object(std::size_t /*size*/) { return enter(); }
-  bool start_array(std::size_t /*size*/) { return enter(); }
+  bool start_object(std::size_t /*size*/) { return enter(Json::value_t::object); }
+  bool start_array(std::size_t /*size*/) { return enter(Json::value_t::array); }
   bool end_object() { return leave(); }
   bool end_array() { return leave(); }
   bool key(const std::string& name) {
@@ -90,14 +113,30 @@ class RunScanner {
     return true;
   }
   bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& error) {
-    throw_malformed_run(text_, found_.run.file, position, error.what());
+    throw_malformed_run(text_, found_.run.file, position, error);
   }
 
  private:
-  bool enter() {
+  /// The place for the next value in `own_tree_`.
+  Json& next_node() {
+    return open_nodes_.back()->is_array() ? open_nodes_.back()->emplace_back() : (*open_nodes_.back())[key_];
+  }
+
+  bool keep(const auto& value) {
+    if (!open_nodes_.empty()) next_node() = value;
+    return true;
+  }
+
+  bool enter(Json::value_t type) {
     const auto* const route = std::ranges::find_if(
         run_part_routes, [&](const auto& one) { return one.parent == parts_.back() && one.key == key_; });
     const auto part = parts_.emplace_back(route == run_part_routes.end() ? RunPart::other : route->child);
+    if (!open_nodes_.empty() || (part == RunPart::own && detail_ == RunDetail::whole)) {
+      auto& node = part == RunPart::own ? own_tree_ : next_node();
+      open_nodes_.push_back(&(node = Json(type)));
+      if (open_nodes_.size() > deepest_own_part)
+        throw RunFileError(found_.run.file, "nests deeper than any run", "Check that it is the right file.");
+    }
     key_.clear();
     if (part == RunPart::rows) has_rows_ = true;
     if (part == RunPart::row) found_.rows.emplace_back();
@@ -112,6 +151,7 @@ class RunScanner {
     // The built-in suite cuts long launches by their time, so two runs may have done different shares of the
     // work.
     if (parts_.back() == RunPart::repetition) repetitions_.back().value /= std::exchange(work_share_, 1);
+    if (!open_nodes_.empty()) open_nodes_.pop_back();
     parts_.pop_back();
     key_.clear();
     return true;
@@ -203,7 +243,11 @@ class RunScanner {
 
   std::string_view text_;
   std::string_view figure_;
+  RunDetail detail_;
   RecordedRows found_;
+  /// With RunDetail::whole, what stands under "clgauge", and the way down to where we are in it.
+  Json own_tree_;
+  std::vector<Json*> open_nodes_;
   bool has_rows_ = false;
   std::vector<RunPart> parts_{RunPart::outside};
   std::string key_;
@@ -214,10 +258,11 @@ class RunScanner {
 
 }  // namespace
 
-RecordedRows scan_recorded_rows(std::string_view text, const std::string& file, const std::string& figure) {
+RecordedRows scan_recorded_rows(std::string_view text, const std::string& file, const std::string& figure,
+                                RunDetail detail) {
   require_benchmark_json(text, file);
   const auto mended = mend_benchmark_json(text);
-  return RunScanner(mended, file, figure).scan();
+  return RunScanner(mended, file, figure, detail).scan();
 }
 
 }  // namespace clgauge

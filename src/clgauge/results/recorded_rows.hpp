@@ -37,6 +37,7 @@ struct RecordedRows {
 };
 
 /// Reads as a stream, because a tree of 100,000 rows is slow to build and many times the file's size.
-RecordedRows scan_recorded_rows(std::string_view text, const std::string& file, const std::string& figure);
+RecordedRows scan_recorded_rows(std::string_view text, const std::string& file, const std::string& figure,
+                                RunDetail detail);
 
 }  // namespace clgauge

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
 #include "clgauge/results/recorded_rows.hpp"
@@ -66,8 +65,9 @@ class RowGrouper {
 
  private:
   [[noreturn]] void refuse(const RecordedRow& row, const std::string& cause) const {
-    throw InputError(fmt::format("{}: benchmarks[{}] {}. Give the file as the benchmark program wrote it.",
-                                 scanned_.run.file, &row - scanned_.rows.data(), printable(cause)));
+    throw RunFileError(scanned_.run.file,
+                       fmt::format("benchmarks[{}] {}", &row - scanned_.rows.data(), printable(cause)),
+                       "Give the file as the benchmark program wrote it.");
   }
 
   double nanoseconds_per_unit(const RecordedRow& row) const {
@@ -153,8 +153,9 @@ class RowGrouper {
 
 }  // namespace
 
-RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure) {
-  return RowGrouper(scan_recorded_rows(text, file, figure), figure).group();
+RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
+                               RunDetail detail) {
+  return RowGrouper(scan_recorded_rows(text, file, figure, detail), figure).group();
 }
 
 }  // namespace clgauge

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "clgauge/core/device_identity.hpp"
+#include "clgauge/core/error.hpp"
+#include "clgauge/results/run_report.hpp"
 
-// What any Google Benchmark JSON, from 1.4 on, says about one figure of its benchmarks.
+// The reader of run files: ours, and any Google Benchmark JSON from 1.4 on.
 
 namespace clgauge {
 
@@ -49,12 +51,26 @@ struct RecordedRun {
   double cpu_mhz = 0;
   /// The figures that could be asked for.
   std::set<std::string> figures{};
+  /// For the one that was.
   std::vector<RecordedBenchmark> benchmarks{};
+  /// With RunDetail::whole, where clgauge wrote the file. It has no context.
+  std::optional<RunReport> report{};
+};
+
+/// The whole of a large run takes many times the memory of one figure.
+enum class RunDetail { one_figure, whole };
+
+struct RunFileError : InputError {
+  RunFileError(const std::string& place, const std::string& its_cause, std::string_view remedy)
+      : InputError(place + ": " + its_cause + ". " + std::string(remedy)), cause(its_cause) {}
+
+  std::string cause;
 };
 
 inline bool is_time_figure(std::string_view figure) { return figure == "real_time" || figure == "cpu_time"; }
 
-/// `figure` is real_time, cpu_time or a counter. Throws InputError, with `file`, the place and the cause.
-RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure);
+/// `figure` is real_time, cpu_time or a counter. Throws RunFileError, or InputError for a later format.
+RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
+                               RunDetail detail = RunDetail::one_figure);
 
 }  // namespace clgauge

@@ -6,8 +6,8 @@
 #include <array>
 #include <cctype>
 
-#include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/results/recorded_run.hpp"
 
 namespace clgauge {
 namespace {
@@ -15,8 +15,12 @@ namespace {
 constexpr std::string_view how_to_get_json =
     "Write it with --benchmark_out=FILE --benchmark_out_format=json.";
 
-std::size_t line_at(std::string_view text, std::size_t offset) {
-  return 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
+std::ptrdiff_t line_at(std::string_view text, std::size_t offset) {
+  return 1 + std::ranges::count(text.substr(0, offset), '\n');
+}
+
+[[noreturn]] void throw_not_json(const std::string& file, std::ptrdiff_t line, const std::string& cause) {
+  throw RunFileError(fmt::format("{}:{}", file, line), printable(cause), how_to_get_json);
 }
 
 bool starts_json_escape(std::string_view after_backslash) {
@@ -87,14 +91,15 @@ std::string mend_benchmark_json(std::string_view text) {
 
 void require_benchmark_json(std::string_view text, const std::string& file) {
   if (const auto nul = text.find('\0'); nul != std::string_view::npos) {
-    throw InputError(
-        fmt::format("{}: byte {} is NUL, so this is UTF-16, as PowerShell's > writes, or not text. {}", file,
-                    nul + 1, how_to_get_json));
+    throw RunFileError(
+        file,
+        fmt::format("byte {} is NUL, so this is UTF-16, as PowerShell's > writes, or not text", nul + 1),
+        how_to_get_json);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   const auto first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos) {
-    throw InputError(file + ": is empty. The program crashed, or its filter matched nothing: run it again.");
+    throw RunFileError(file, "is empty", "The program crashed, or its filter matched nothing: run it again.");
   }
   if (text[first] == '{') return;
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> formats{
@@ -102,30 +107,23 @@ void require_benchmark_json(std::string_view text, const std::string& file) {
        {" Iterations", "Google Benchmark's console format"},
        {"Device: ", "clgauge's console format"}}};
   for (const auto& [mark, format] : formats) {
-    if (const auto at = text.find(mark); at != std::string_view::npos) {
-      throw InputError(
-          fmt::format("{}:{}: this is {}, not JSON. {}", file, line_at(text, at), format, how_to_get_json));
-    }
+    if (const auto at = text.find(mark); at != std::string_view::npos)
+      throw_not_json(file, line_at(text, at), fmt::format("this is {}, not JSON", format));
   }
   const auto start = text.substr(first, std::min<std::size_t>(text.find_first_of("\r\n", first) - first, 40));
-  throw InputError(fmt::format("{}:{}: starts with '{}', where a run's JSON starts with '{{'. {}", file,
-                               line_at(text, first), printable(start), how_to_get_json));
+  throw_not_json(file, line_at(text, first),
+                 fmt::format("starts with '{}', where a run's JSON starts with '{{'", start));
 }
 
 void throw_malformed_run(std::string_view text, const std::string& file, std::size_t position,
-                         std::string_view parser_message) {
-  if (position > text.size()) {
-    throw InputError(
-        fmt::format("{0}:{1}: the file ends early, at line {1}: it is truncated. The program crashed or was "
-                    "stopped while writing it: run it again.",
-                    file, line_at(text, text.find_last_not_of(" \r\n"))));
-  }
-  // The parser's own account starts with a place, and ends with a token of any length.
-  if (const auto dash = parser_message.find(" - "); dash != std::string_view::npos)
-    parser_message.remove_prefix(dash + 3);
-  const auto cause = parser_message.substr(0, std::min<std::size_t>(parser_message.find("; last read"), 120));
-  throw InputError(fmt::format("{}:{}: is not valid JSON in UTF-8: {}. {}", file, line_at(text, position - 1),
-                               printable(cause), how_to_get_json));
+                         const std::exception& error) {
+  if (position <= text.size())
+    throw_not_json(file, line_at(text, position - 1),
+                   fmt::format("is not valid JSON in UTF-8: {:.120}", syntax_cause_of(error)));
+  const auto line = line_at(text, text.find_last_not_of(" \r\n"));
+  throw RunFileError(fmt::format("{}:{}", file, line),
+                     fmt::format("the file ends early, at line {}: it is truncated", line),
+                     "The program crashed or was stopped while writing it: run it again.");
 }
 
 }  // namespace clgauge

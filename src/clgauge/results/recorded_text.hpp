@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -10,11 +11,11 @@ namespace clgauge {
 /// control characters and the unescaped backslashes of 1.4 are mended. Every line keeps its number.
 std::string mend_benchmark_json(std::string_view text);
 
-/// Throws InputError if `text` is plainly something else: empty, UTF-16, a console table or CSV.
+/// Throws RunFileError if `text` is plainly something else: empty, UTF-16, a console table or CSV.
 void require_benchmark_json(std::string_view text, const std::string& file);
 
 /// For a parser that stopped after `position` bytes.
 [[noreturn]] void throw_malformed_run(std::string_view text, const std::string& file, std::size_t position,
-                                      std::string_view parser_message);
+                                      const std::exception& error);
 
 }  // namespace clgauge

@@ -5,9 +5,26 @@
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/results/run_file.hpp"
+#include "clgauge/core/files.hpp"
+#include "clgauge/results/recorded_run.hpp"
 
 namespace clgauge {
+
+namespace {
+
+RunReport read_own_report(const std::filesystem::path& file) {
+  std::string cause = "it has no \"clgauge\"";
+  try {
+    auto run = parse_recorded_run(read_text(file, 64U << 20U), file.string(), "real_time", RunDetail::whole);
+    if (run.report) return std::move(*run.report);
+  } catch (const RunFileError& error) {
+    cause = error.cause;
+  }
+  throw InputError(fmt::format("{}: is not a report of clgauge run ({}). Write one with: clgauge --out FILE",
+                               file.string(), cause));
+}
+
+}  // namespace
 
 Roofs::Roofs(const RunReport& report) : device(identity_of(report.device)) {
   for (const auto& result : report.benchmarks) {
@@ -23,7 +40,7 @@ Roofs::Roofs(const RunReport& report) : device(identity_of(report.device)) {
 }
 
 Roofs read_roofs(const std::filesystem::path& file) {
-  Roofs roofs(read_run_file(file));
+  Roofs roofs(read_own_report(file));
   if (roofs.fp32 > 0 && roofs.bytes_per_second > 0) return roofs;
   throw InputError(
       fmt::format("{}: has no result for {}, so it gives no roofline. Write one with: clgauge --out FILE",

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
 #include "clgauge/stats/summary.hpp"
@@ -108,45 +106,6 @@ std::string run_as_json(const RunReport& report, bool aggregates_only) {
   return dump_readable({{"context", Json::parse(report.context)},
                         {"benchmarks", benchmark_rows(report, aggregates_only)},
                         {"clgauge", std::move(own)}});
-}
-
-RunReport parse_run_report(const std::string& text, const std::string& file) {
-  std::string place;
-  try {
-    const auto json = Json::parse(text);
-    const auto& own = json.at("clgauge");
-    place = "clgauge: ";
-    if (own.at("format") != "run") throw Error("its format is " + own.at("format").dump());
-    if (own.at("format_version").get<int>() > run_format_version) {
-      throw InputError(fmt::format("{}: has format_version {}, and this clgauge reads {}. Upgrade clgauge.",
-                                   file, own.at("format_version").dump(), run_format_version));
-    }
-    RunReport report{.context = json.at("context").dump(),
-                     .device = own.at("device"),
-                     .commit = {},
-                     .cold_cache = own.at("cache") == "cold",
-                     .interrupted = own.at("interrupted"),
-                     .benchmarks = {},
-                     .profile = {}};
-    if (own.value("commit", Json()).is_string())
-      report.commit = {own.at("commit"), own.value("commit_dirty", false)};
-    if (own.contains("profile")) report.profile = own.at("profile").get<Profile>();
-    for (const auto& entry : own.at("benchmarks")) {
-      place = fmt::format("clgauge.benchmarks[{}]: ", report.benchmarks.size());
-      report.benchmarks.push_back(entry.get<BenchmarkResult>());
-    }
-    return report;
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw InputError(
-        fmt::format("{}: is not a report of clgauge run ({}{}). Write one with: clgauge --out FILE", file,
-                    place, printable(error.what())));
-  }
-}
-
-RunReport read_run_file(const std::filesystem::path& file) {
-  return parse_run_report(read_text(file, 64U << 20U), file.string());
 }
 
 std::string run_as_csv(const RunReport& report, bool aggregates_only) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "clgauge/results/run_report.hpp"
@@ -14,9 +13,5 @@ inline constexpr int run_format_version = 1;
 std::string run_as_json(const RunReport& report, bool aggregates_only);
 /// Google Benchmark's columns, then `verified` and the counters.
 std::string run_as_csv(const RunReport& report, bool aggregates_only);
-
-/// Reads what run_as_json() wrote. Throws InputError, which names `file`.
-RunReport parse_run_report(const std::string& text, const std::string& file);
-RunReport read_run_file(const std::filesystem::path& file);
 
 }  // namespace clgauge
