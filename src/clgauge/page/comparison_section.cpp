@@ -6,7 +6,6 @@
 
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/report/comparison_words.hpp"
@@ -81,11 +80,11 @@ Chart changes_chart(const Comparison& comparison, const std::string& subject) {
   const auto& all = comparison.rows;
   auto rows = all;
   // Many inconclusive rows must not crowd out the faster ones.
-  sort_by(rows, [](const ComparedRow& row) {
+  std::ranges::stable_sort(rows, {}, [](const ComparedRow& row) {
     return row.verdict != Verdict::slower && row.verdict != Verdict::failed && row.verdict != Verdict::faster;
   });
   rows.resize(std::min(rows.size(), most_change_rows));
-  sort_by(rows, [&](const ComparedRow& row) {
+  std::ranges::stable_sort(rows, {}, [&](const ComparedRow& row) {
     const int group = row.verdict == Verdict::failed   ? 0
                       : row.verdict == Verdict::slower ? 1
                       : row.change                     ? 2

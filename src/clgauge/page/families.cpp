@@ -8,7 +8,6 @@
 
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
-#include "clgauge/page/ordering.hpp"
 
 namespace clgauge::page {
 namespace {
@@ -90,7 +89,7 @@ Plot family_plot(const Family& family, const std::string& subject) {
   }
   for (std::size_t i = 0; i < plot.series.size(); ++i) {
     auto& [name, style, marks] = plot.series[i];
-    sort_by(marks, [](const Mark& mark) { return mark.x; });
+    std::ranges::stable_sort(marks, {}, &Mark::x);
     style = nth_style(i, Stroke::solid);
     if (plot.series.size() == 1 && !name.starts_with('<')) name.clear();
     // Arguments that double are spread evenly by octaves, and those that count up are not.

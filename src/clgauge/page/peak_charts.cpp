@@ -4,7 +4,6 @@
 
 #include "clgauge/page/bar_chart.hpp"
 #include "clgauge/page/device_charts.hpp"
-#include "clgauge/page/ordering.hpp"
 
 namespace clgauge::page {
 namespace {
@@ -73,7 +72,7 @@ bool bars_suit(const std::vector<BarRow>& rows) {
       if (bar.value) values.push_back(*bar.value);
     }
   }
-  sort_by(values, std::identity());
+  std::ranges::sort(values);
   return values.back() < 40 * values[rows.front().bars.size() > 1 ? 0 : values.size() / 3];
 }
 

@@ -9,7 +9,6 @@
 #include "clgauge/compare/student.hpp"
 #include "clgauge/compare/verdicts.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/results/run_tables.hpp"
 #include "clgauge/stats/summary.hpp"
 
@@ -41,7 +40,8 @@ std::vector<std::string> other_figures(const RecordedRun& run) {
     if (figure != "real_time" && figure != "rms" && !figure.ends_with("_coefficient"))
       figures.push_back(figure);
   }
-  sort_by(figures, [](const auto& one) { return one != "cpu_time" && !one.ends_with("_per_second"); });
+  std::ranges::stable_sort(
+      figures, {}, [](const auto& one) { return one != "cpu_time" && !one.ends_with("_per_second"); });
   return figures;
 }
 

@@ -6,7 +6,6 @@
 
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/run_parts.hpp"
 
 namespace clgauge::page {
@@ -39,7 +38,7 @@ Chart times_chart(Runs runs, LinedUp lines) {
   if (lines.size() > most_time_bars) {
     chart.heading.caption =
         fmt::format("The {} slowest of {}. The table has all.", most_time_bars, lines.size());
-    sort_by(lines, [](const auto& line) {
+    std::ranges::stable_sort(lines, {}, [](const auto& line) {
       return -(*std::ranges::find_if(line.second, std::identity()))->measurement.median.count();
     });
     lines.resize(most_time_bars);

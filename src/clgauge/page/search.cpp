@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/quantity.hpp"
 #include "clgauge/results/tune_export.hpp"
 #include "clgauge/results/tune_tables.hpp"
@@ -58,7 +57,7 @@ std::vector<Factor> factors_of(const std::vector<TuningTrial>& trials) {
                                   return !other.is_local && other.of_trial == factor.of_trial;
                                 });
   }
-  sort_by(factors, [](const Factor& factor) { return -factor.effect; });
+  std::ranges::stable_sort(factors, {}, [](const Factor& factor) { return -factor.effect; });
   return factors;
 }
 

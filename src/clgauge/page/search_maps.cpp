@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "clgauge/page/heat_map.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/search_charts.hpp"
 #include "clgauge/results/tune_export.hpp"
 
@@ -17,9 +16,9 @@ struct MapSide {
   MapSide(const Factor& all, std::size_t room) : factor(all), plan{all.name}, places(all.values.size()) {
     std::vector<std::size_t> kept(factor.values.size());
     std::iota(kept.begin(), kept.end(), 0);
-    sort_by(kept, [&](std::size_t value) { return factor.least[value]; });
+    std::ranges::stable_sort(kept, {}, [&](std::size_t value) { return factor.least[value]; });
     kept.resize(std::min(kept.size(), room));
-    sort_by(kept, std::identity());
+    std::ranges::sort(kept);
     for (const auto value : kept) {
       places[value] = plan.categories.size();
       plan.categories.push_back(factor.values[value]);
@@ -95,7 +94,7 @@ Chart parameter_map(const Search& search) {
   for (const auto& factor : search.factors) {
     if (!factor.echoes_a_parameter) factors.push_back(&factor);
   }
-  sort_by(factors, [](const Factor* factor) { return factor->is_local; });
+  std::ranges::stable_sort(factors, {}, [](const Factor* factor) { return factor->is_local; });
   if (factors.size() < 2 || factors.front()->is_local) return {};
   const auto is_mapped = [&](const Factor& side) {
     return side.is_local && (side.of_trial == factors[0]->of_trial || side.of_trial == factors[1]->of_trial);

@@ -7,7 +7,6 @@
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
 #include "clgauge/page/lettering.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/sections.hpp"
 
 namespace clgauge::page {
@@ -110,13 +109,13 @@ Chart timeline_chart(Heading heading, const std::vector<Lane>& lanes, const std:
 void add_timelines(Section& section, SavedTrace& trace, const std::string& subject) {
   auto lanes = std::move(trace.lanes);
   const auto lane_count = lanes.size();
-  sort_by(lanes, [](const Lane& lane) {
+  std::ranges::stable_sort(lanes, {}, [](const Lane& lane) {
     double busy = 0;
     for (const auto& span : lane.spans) busy += span.end - span.start;
     return -busy;
   });
   lanes.resize(std::min(lane_count, most_trace_rows));
-  sort_by(lanes, [](const Lane& lane) { return lane.spans.front().start; });
+  std::ranges::stable_sort(lanes, {}, [](const Lane& lane) { return lane.spans.front().start; });
   const bool is_sampled = std::ranges::any_of(trace.devices, &SavedTrace::Device::is_estimated);
   const auto caption = joined(
       {"Calls closer than a pixel merge. Perfetto opens the same file, and shows each.",
@@ -191,7 +190,7 @@ std::vector<Tile> trace_tiles(const SavedTrace& trace) {
 }  // namespace
 
 Section trace_section(SavedTrace trace) {
-  sort_by(trace.operations, [](const Operation& one) { return -one.total; });
+  std::ranges::stable_sort(trace.operations, {}, [](const Operation& one) { return -one.total; });
   const auto program =
       trace.command.empty() ? "" : std::filesystem::path(trace.command.front()).filename().string();
   std::string devices;

@@ -6,7 +6,6 @@
 
 #include "clgauge/compare/history.hpp"
 #include "clgauge/core/units.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/stats/summary.hpp"
@@ -68,7 +67,7 @@ std::vector<Trend> find_trends(const RunSet& set, double threshold, std::vector<
         trends[positions.at(benchmark.name)].failures.emplace_back(run, benchmark.error->substr(0, 200));
     }
   }
-  sort_by(trends, [](const Trend& trend) {
+  std::ranges::stable_sort(trends, {}, [](const Trend& trend) {
     return std::pair(-std::abs(std::log1p(trend.largest_shift())),
                      trend.failures.empty() ? -std::abs(std::log1p(trend.latest_change())) : -HUGE_VAL);
   });

@@ -5,7 +5,6 @@
 
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
-#include "clgauge/page/ordering.hpp"
 #include "clgauge/page/search_charts.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/results/run_tables.hpp"
@@ -111,7 +110,8 @@ DataTable trials_table(const std::string& title, const std::vector<TuningTrial>&
     table.rows.push_back(std::move(cells));
   }
   const auto ratio_column = table.columns.size() - 2;
-  sort_by(table.rows, [&](const auto& row) { return row[ratio_column].order.value_or(INFINITY); });
+  std::ranges::stable_sort(table.rows, {},
+                           [&](const auto& row) { return row[ratio_column].order.value_or(INFINITY); });
   return table;
 }
 
