@@ -18,12 +18,11 @@ namespace clgauge {
 namespace {
 
 std::string svm_words(const SvmCapabilities& svm) {
-  std::vector<std::string_view> words;
-  if (svm.coarse_grain_buffer) words.emplace_back("coarse-grain buffer");
-  if (svm.fine_grain_buffer) words.emplace_back("fine-grain buffer");
-  if (svm.fine_grain_system) words.emplace_back("fine-grain system");
-  if (svm.atomics) words.emplace_back("atomics");
-  return words.empty() ? "none" : fmt::format("{}", fmt::join(words, ", "));
+  const auto words = joined(
+      {svm.coarse_grain_buffer ? "coarse-grain buffer" : "", svm.fine_grain_buffer ? "fine-grain buffer" : "",
+       svm.fine_grain_system ? "fine-grain system" : "", svm.atomics ? "atomics" : ""},
+      ", ");
+  return words.empty() ? "none" : words;
 }
 
 std::string device_sheet(const DeviceInfo& device, bool is_chosen) {
@@ -78,7 +77,7 @@ int devices_command(int argc, char** argv) {
   print_result(
       as_json ? dump_readable(
                     {{"format", "devices"}, {"format_version", 1}, {"chosen", chosen}, {"devices", devices}})
-              : fmt::format("{}", fmt::join(sheets, "\n")));
+              : joined(sheets, "\n"));
   return exit_ok;
 }
 

@@ -10,6 +10,7 @@
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/results/tune_export.hpp"
 #include "clgauge/results/tune_file.hpp"
+#include "clgauge/results/tune_tables.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {
@@ -20,11 +21,8 @@ namespace {
   auto message =
       fmt::format("{}: {}. Choose with --tuning among the {} that it has:", file, cause, tunings.size());
   const auto devices = device_labels(tunings);
-  for (std::size_t i = 0; i < tunings.size(); ++i) {
-    const auto& tuning = tunings[i];
-    message += "\n  " + printable(fmt::format("{}: {} on {}", i + 1,
-                                              trim(tuning.name + ' ' + to_string(tuning.sizes)), devices[i]));
-  }
+  for (std::size_t i = 0; i < tunings.size(); ++i)
+    message += "\n  " + printable(fmt::format("{}: {} on {}", i + 1, tuning_title(tunings[i]), devices[i]));
   throw InputError(message);
 }
 

@@ -10,6 +10,7 @@
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/terminal.hpp"
 #include "clgauge/core/text.hpp"
+#include "clgauge/fixture/flags.hpp"
 #include "clgauge/report/comparison_formats.hpp"
 #include "clgauge/results/recorded_run.hpp"
 #include "clgauge/worker/failure.hpp"
@@ -29,7 +30,7 @@ const ComparisonFormat& comparison_format_named(const std::string& name) {
 std::set<Verdict> verdicts_named(const std::vector<std::string>& lists) {
   const std::vector<std::string> names{"slower", "failed", "inconclusive", "removed"};
   std::set<Verdict> verdicts;
-  for (const auto& name : split(fmt::format("{}", fmt::join(lists, ",")), ", ")) {
+  for (const auto& name : split(joined(lists, ","), ", ")) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end())
       throw InputError(fmt::format("--fail-on: '{}' cannot fail the gate. {}", name, suggest(name, names)));
@@ -88,15 +89,11 @@ Gate::Gate(CLI::App& app, const std::string& what) {
       ->type_name("NAME");
   app.add_option("--direction", direction_, "Which is better; higher by default for a NAME_per_second")
       ->type_name("higher|lower");
-  app.add_option("--fail-on", fail_on_, "Also exit with 1 for these verdicts")
-      ->type_name("removed,inconclusive")
-      ->allow_extra_args(false)
-      ->take_all();
+  add_repeated_flag(app, "--fail-on", fail_on_, "removed,inconclusive",
+                    "Also exit with 1 for these verdicts");
   app.add_option("--format", format_, "table (the default), markdown, json, junit or csv")->type_name("NAME");
-  app.add_option("--out", outs_, "Also write this .txt, .md, .json, .xml or .csv file; may be repeated")
-      ->type_name("FILE")
-      ->allow_extra_args(false)
-      ->take_all();
+  add_repeated_flag(app, "--out", outs_, "FILE",
+                    "Also write this .txt, .md, .json, .xml or .csv file; may be repeated");
 }
 
 Criteria Gate::validate(const std::string& history) const {

@@ -9,6 +9,7 @@
 #include "clgauge/core/files.hpp"
 #include "clgauge/core/text.hpp"
 #include "clgauge/exchange/t1.hpp"
+#include "clgauge/fixture/flags.hpp"
 
 namespace clgauge {
 namespace {
@@ -52,11 +53,8 @@ KernelFiles::KernelFiles(CLI::App& app) {
   app.add_option("files", files_, "Specs or T1 files (.json), or kernels (.cl)")
       ->type_name("FILE")
       ->take_all();
-  app.add_option("--set", hints_.assignments,
-                 "A size or parameter; for a .cl file, also an argument or a buffer's count")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false)
-      ->take_all();
+  add_repeated_flag(app, "--set", hints_.assignments, "NAME=VALUE",
+                    "A size or parameter; for a .cl file, also an argument or a buffer's count");
   auto* const no_spec = "For a .cl file";
   app.add_option_function<std::string>(
          "--global", [this](const auto& text) { hints_.global = dimensions_in(text); },

@@ -34,9 +34,8 @@ int trace_command(int argc, char** argv) {
       ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 50U).description(""))
       ->type_name("SIZE")
       ->needs(capture);
-  app.add_option("--kernel", options.kernels, "Capture only this kernel, hot or not. May be repeated")
-      ->type_name("NAME")
-      ->allow_extra_args(false)
+  add_repeated_flag(app, "--kernel", options.kernels, "NAME",
+                    "Capture only this kernel, hot or not. May be repeated")
       ->needs(capture);
   app.add_option("--apply", options.apply, "Use the local sizes that tune found for captured specs")
       ->type_name("TUNED.json")

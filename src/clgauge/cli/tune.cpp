@@ -126,11 +126,8 @@ int tune_command(int argc, char** argv) {
   std::string recording;
   add_device_flags(app, options.device, deadlines);
   add_search_flags(app, options);
-  app.add_option("--start-from", earlier_files,
-                 "Try first what was fastest in these results, from any device or size")
-      ->type_name("FILE")
-      ->allow_extra_args(false)
-      ->take_all();
+  add_repeated_flag(app, "--start-from", earlier_files, "FILE",
+                    "Try first what was fastest in these results, from any device or size");
   auto* const replays =
       app.add_option("--replay", recording,
                      "Search a tune file, a Kernel Tuner cache or a T4 file, with no device")
@@ -167,7 +164,7 @@ int tune_command(int argc, char** argv) {
   const auto ranks = no_mpi ? nullptr : join_job();
   std::optional<Relays> relays;
   if (ranks) {
-    auto task = fmt::format("{}", fmt::join(files.names(), " "));
+    auto task = joined(files.names(), " ");
     for (const auto& assignment : files.assignments()) task += " --set " + assignment;
     if (!options.out.empty()) task += " --out " + options.out.string();
     if (ranks->in_job().rank > 0) {

@@ -8,7 +8,6 @@
 #include "clgauge/compare/gzip_file.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

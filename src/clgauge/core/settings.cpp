@@ -25,6 +25,12 @@ std::string to_string(const Settings& settings) { return join_settings(settings,
 
 std::string build_options(const Settings& parameters) { return join_settings(parameters, "-D"); }
 
+std::optional<double> number_in(const Setting& setting) {
+  if (const auto* const whole = std::get_if<std::int64_t>(&setting)) return static_cast<double>(*whole);
+  if (const auto* const real = std::get_if<double>(&setting)) return *real;
+  return std::nullopt;
+}
+
 const Setting* find_setting(const Settings& settings, const std::string& name) {
   for (const auto& setting : settings) {
     if (setting.first == name) return &setting.second;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -16,6 +17,8 @@ using Settings = std::vector<std::pair<std::string, Setting>>;
 
 /// As the compiler sees it: a double keeps its decimal point, and a string has no quotes.
 std::string to_string(const Setting& setting);
+/// Nothing for a word.
+std::optional<double> number_in(const Setting& setting);
 /// "TILE=16 ROWS=4"
 std::string to_string(const Settings& settings);
 /// "-DTILE=16 -DROWS=4"

@@ -8,8 +8,7 @@ namespace clgauge {
 namespace {
 
 std::size_t code_points(const std::string& text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](char unit) { return (unit & 0xC0) != 0x80; }));
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
 }
 
 }  // namespace

@@ -36,6 +36,14 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const auto& part : parts) {
+    if (!part.empty()) text.append(text.empty() ? "" : separator).append(part);
+  }
+  return text;
+}
+
 std::string trim(std::string_view text) {
   constexpr std::string_view blanks{" \t\r\n\0", 5};  // drivers pad their strings with NUL
   const auto first = text.find_first_not_of(blanks);

@@ -9,8 +9,13 @@ namespace clgauge {
 
 /// The pieces between any of the `separators`, leaving out empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
+/// Leaves out the empty parts.
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string trim(std::string_view text);
 std::string lower_case(std::string_view text);
+
+/// False for the later bytes of a UTF-8 sequence.
+inline bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
 
 /// "Did you mean 'x'?" where one of `known` is close to `name`; otherwise a list of them.
 std::string suggest(std::string_view name, const std::vector<std::string>& known);

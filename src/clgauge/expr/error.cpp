@@ -7,11 +7,6 @@
 #include "clgauge/core/text.hpp"
 
 namespace clgauge::expr {
-namespace {
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
-
-}  // namespace
 
 ExpressionError ExpressionError::at(std::string_view text, std::size_t offset) const {
   const auto column = std::ranges::count_if(text.substr(0, offset), starts_character) + 1;

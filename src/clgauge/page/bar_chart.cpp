@@ -1,7 +1,6 @@
 #include "clgauge/page/bar_chart.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "clgauge/page/lettering.hpp"
 

@@ -4,7 +4,6 @@
 #include <map>
 #include <numbers>
 
-#include "clgauge/core/units.hpp"
 #include "clgauge/page/bar_chart.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/page/sections.hpp"
@@ -80,8 +79,8 @@ Chart changes_chart(const Comparison& comparison, const std::string& subject) {
   const auto& all = comparison.rows;
   auto rows = all;
   // Many inconclusive rows must not crowd out the faster ones.
-  std::ranges::stable_sort(rows, {}, [](const ComparedRow& row) {
-    return row.verdict != Verdict::slower && row.verdict != Verdict::failed && row.verdict != Verdict::faster;
+  std::ranges::stable_partition(rows, [](const ComparedRow& row) {
+    return row.verdict == Verdict::slower || row.verdict == Verdict::failed || row.verdict == Verdict::faster;
   });
   rows.resize(std::min(rows.size(), most_change_rows));
   std::ranges::stable_sort(rows, {}, [&](const ComparedRow& row) {

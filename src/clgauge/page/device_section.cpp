@@ -7,7 +7,6 @@
 #include "clgauge/core/units.hpp"
 #include "clgauge/page/device_charts.hpp"
 #include "clgauge/page/run_parts.hpp"
-#include "clgauge/results/roofline.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -10,7 +10,6 @@
 
 #include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
-#include "clgauge/page/quantity.hpp"
 #include "clgauge/report/markup.hpp"
 
 namespace clgauge::page {

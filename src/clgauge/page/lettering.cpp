@@ -1,9 +1,9 @@
 #include "clgauge/page/lettering.hpp"
 
+#include "clgauge/core/text.hpp"
+
 namespace clgauge::page {
 namespace {
-
-bool continues_a_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 /// After DejaVu Sans and Verdana. A letter of several bytes counts at its first.
 double byte_width(char byte) {
@@ -13,7 +13,7 @@ double byte_width(char byte) {
   const auto code = static_cast<unsigned char>(byte);
   double ems = 0.64;
   if (code >= 0x80) {
-    ems = continues_a_letter(byte) ? 0 : code >= 0xF0 ? 1.35 : code >= 0xE0 ? 1.05 : 0.85;
+    ems = !starts_character(byte) ? 0 : code >= 0xF0 ? 1.35 : code >= 0xE0 ? 1.05 : 0.85;
   } else if (is_among(" ijlI.,:;'|/\\")) {
     ems = 0.34;
   } else if (is_among("frt()[]-!\"")) {
@@ -45,7 +45,7 @@ std::string fitted(std::string_view text, double room) {
   room -= text_width(text.substr(0, head));
   auto tail = text.size();
   while (tail > head && (room -= byte_width(text[tail - 1])) >= 0) --tail;
-  while (tail < text.size() && continues_a_letter(text[tail])) ++tail;
+  while (tail < text.size() && !starts_character(text[tail])) ++tail;
   return std::string(text.substr(0, head)).append(ellipsis).append(text.substr(tail));
 }
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/core/units.hpp"
 #include "clgauge/report/comparison_words.hpp"
 #include "clgauge/results/run_tables.hpp"

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "clgauge/core/measurement.hpp"
+#include "clgauge/core/text.hpp"
 #include "clgauge/page/content.hpp"
-#include "clgauge/report/joined.hpp"
 
 namespace clgauge::page {
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "clgauge/compare/student.hpp"
-#include "clgauge/compare/verdicts.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/results/run_tables.hpp"
 #include "clgauge/stats/summary.hpp"
@@ -40,8 +39,8 @@ std::vector<std::string> other_figures(const RecordedRun& run) {
     if (figure != "real_time" && figure != "rms" && !figure.ends_with("_coefficient"))
       figures.push_back(figure);
   }
-  std::ranges::stable_sort(
-      figures, {}, [](const auto& one) { return one != "cpu_time" && !one.ends_with("_per_second"); });
+  std::ranges::stable_partition(
+      figures, [](const auto& one) { return one == "cpu_time" || one.ends_with("_per_second"); });
   return figures;
 }
 

@@ -13,12 +13,7 @@ namespace {
 
 /// Numbers by their value, whatever their type, and then words.
 std::pair<double, std::string> setting_order(const Setting& setting) {
-  const auto* const integer = std::get_if<std::int64_t>(&setting);
-  const auto* const real = std::get_if<double>(&setting);
-  return {integer != nullptr ? static_cast<double>(*integer)
-          : real != nullptr  ? *real
-                             : INFINITY,
-          to_string(setting)};
+  return {number_in(setting).value_or(INFINITY), to_string(setting)};
 }
 
 using TrialsByValue = std::map<std::pair<double, std::string>, std::vector<std::size_t>>;
@@ -77,8 +72,7 @@ Search::Search(const Tuning& tuning, std::string charts_subject)
   // The final race's times are not the search's, so the charts keep to the search's where it has one.
   const auto find = [&](const std::optional<TuningTrial>& wanted) {
     return std::ranges::find_if(trials, [&](const TuningTrial& trial) {
-      return wanted && trial.measurement.ok() && trial.parameters == wanted->parameters &&
-             trial.local == wanted->local;
+      return trial.measurement.ok() && is_same_candidate(trial, wanted);
     });
   };
   const auto point_out = [&](const std::string& name, const Style& style,

@@ -1,7 +1,5 @@
 #include "clgauge/page/search_charts.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <functional>
 #include <map>

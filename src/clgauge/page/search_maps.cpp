@@ -94,7 +94,7 @@ Chart parameter_map(const Search& search) {
   for (const auto& factor : search.factors) {
     if (!factor.echoes_a_parameter) factors.push_back(&factor);
   }
-  std::ranges::stable_sort(factors, {}, [](const Factor* factor) { return factor->is_local; });
+  std::ranges::stable_partition(factors, [](const Factor* factor) { return !factor->is_local; });
   if (factors.size() < 2 || factors.front()->is_local) return {};
   const auto is_mapped = [&](const Factor& side) {
     return side.is_local && (side.of_trial == factors[0]->of_trial || side.of_trial == factors[1]->of_trial);

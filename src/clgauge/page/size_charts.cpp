@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "clgauge/page/device_charts.hpp"
 #include "clgauge/page/families.hpp"

@@ -17,11 +17,7 @@ using Lane = SavedTrace::Lane;
 using Span = SavedTrace::Span;
 
 constexpr std::size_t most_trace_rows = 20;
-constexpr std::array activity_names{"kernel", "transfer", "build"};
 
-std::string activity_name(SavedTrace::Activity activity) {
-  return activity_names.at(static_cast<std::size_t>(activity));
-}
 Style activity_style(SavedTrace::Activity activity) {
   return {nth_style(static_cast<std::size_t>(activity)).colour, Shape::block};
 }
@@ -32,8 +28,7 @@ std::vector<LegendEntry> activity_legend(const Rows& rows) {
   for (const auto& row : rows) activities.insert(row.activity);
   std::vector<LegendEntry> legend;
   legend.reserve(activities.size());
-  for (const auto activity : activities)
-    legend.push_back({activity_name(activity), activity_style(activity)});
+  for (const auto activity : activities) legend.push_back({to_string(activity), activity_style(activity)});
   return legend;
 }
 
@@ -151,7 +146,7 @@ DataTable operations_table(const std::vector<Operation>& operations) {
   for (const auto& one : operations) {
     table.rows.push_back(
         {{one.name},
-         {activity_name(one.activity)},
+         {to_string(one.activity)},
          as_number.cell(one.calls),
          one.total > 0 ? Cell{total_text(one.total, one.is_estimated), one.total} : Cell(),
          one.median > 0 ? as_time.cell(one.median) : Cell(),

@@ -1,11 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "clgauge/compare/history.hpp"
-#include "clgauge/core/units.hpp"
 #include "clgauge/page/plot.hpp"
 #include "clgauge/page/sections.hpp"
 #include "clgauge/stats/summary.hpp"

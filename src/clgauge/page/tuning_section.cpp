@@ -9,11 +9,10 @@
 #include "clgauge/page/sections.hpp"
 #include "clgauge/results/run_tables.hpp"
 #include "clgauge/results/tune_file.hpp"
+#include "clgauge/results/tune_tables.hpp"
 
 namespace clgauge::page {
 namespace {
-
-std::string tuning_title(const Tuning& tuning) { return joined({tuning.name, to_string(tuning.sizes)}, " "); }
 
 std::string winner_rates(const Tuning& tuning) {
   return format_rates({.counters = rate_counters(tuning.work, tuning.best->measurement.median)});
@@ -65,9 +64,7 @@ std::vector<std::string> tuning_notices(const Tuning& tuning) {
 }
 
 std::string trial_remarks(const Tuning& tuning, const Search& search, const TuningTrial& trial) {
-  const auto is = [&](const std::optional<TuningTrial>& other) {
-    return other && other->parameters == trial.parameters && other->local == trial.local;
-  };
+  const auto is = [&](const std::optional<TuningTrial>& other) { return is_same_candidate(trial, other); };
   return joined({is(tuning.best) ? "winner" : "", trial.tied ? "tied" : "",
                  is(tuning.baseline) ? search.baseline_name : "", is(tuning.heuristic) ? "heuristic" : "",
                  trial.past_stated_limit ? "past the stated limit" : "", trial.measured_on,

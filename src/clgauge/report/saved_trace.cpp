@@ -3,25 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/text.hpp"
-#include "clgauge/report/joined.hpp"
 #include "clgauge/results/json.hpp"
 
 namespace clgauge {
 namespace {
 
 using Activity = SavedTrace::Activity;
-
-Activity activity_called(const Json& name) {
-  if (name == "kernel") return Activity::kernel;
-  if (name == "transfer") return Activity::transfer;
-  if (name == "build") return Activity::build;
-  throw Error(fmt::format("its \"cat\" is {}, not kernel, transfer or build", dump_compact(name)));
-}
 
 std::string sizes_text(const Json& sizes) {
   return sizes.is_string() ? sizes.get<std::string>()
@@ -90,6 +83,11 @@ void read_trace_summary(const Json& own, SavedTrace& trace, std::string& place) 
 
 }  // namespace
 
+std::string to_string(Activity activity) {
+  constexpr std::array names{"kernel", "transfer", "build"};
+  return names.at(static_cast<std::size_t>(activity));
+}
+
 SavedTrace parse_trace(const std::string& text, const std::string& file) {
   SavedTrace trace{file};
   read_or_refuse(file, "trace", [&](std::string& place) {
@@ -103,7 +101,7 @@ SavedTrace parse_trace(const std::string& text, const std::string& file) {
       place = fmt::format("traceEvents[{}]: ", index++);
       if (parsed.at("ph") == "X") {
         const double start = 1e3 * parsed.at("ts").get<double>();
-        spans[{activity_called(parsed.at("cat")), parsed.at("name")}].push_back(
+        spans[{enum_named(parsed.at("cat"), Activity::build), parsed.at("name")}].push_back(
             {start, start + 1e3 * parsed.at("dur").get<double>()});
       }
       place.clear();

@@ -51,6 +51,8 @@ struct SavedTrace {
   std::vector<std::string> notices{};
 };
 
+std::string to_string(SavedTrace::Activity activity);
+
 /// Throws InputError.
 SavedTrace parse_trace(const std::string& text, const std::string& file);
 

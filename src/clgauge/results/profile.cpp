@@ -1,7 +1,5 @@
 #include "clgauge/results/profile.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>

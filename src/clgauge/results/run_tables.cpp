@@ -60,7 +60,7 @@ std::string remarks_on(const Repetition& row) {
     if (!is_rate && std::ranges::count(shown_in_words, name) == 0)
       remarks += fmt::format(" {}={:.4g}", name, value);
   }
-  return fmt::format("{}", fmt::join(split(remarks, " "), " "));
+  return joined(split(remarks, " "), " ");
 }
 
 std::string plain_table(const std::vector<Line>& lines) {
@@ -171,7 +171,7 @@ std::string format_rates(const Repetition& row) {
   for (const auto& [counter, unit] : rate_units) {
     if (row.counters.contains(counter)) rates.push_back(format_rate(row.counters.at(counter), unit));
   }
-  return fmt::format("{}", fmt::join(rates, ", "));
+  return joined(rates, ", ");
 }
 
 std::string format_sensors(const Repetition& row) {
@@ -183,7 +183,7 @@ std::string format_sensors(const Repetition& row) {
     if (row.counters.contains(counter))
       parts.push_back(fmt::format(fmt::runtime(pattern), row.counters.at(counter)));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return joined(parts, ", ");
 }
 
 std::string format_uncertainty(const Measurement& measurement) {
@@ -217,7 +217,7 @@ std::string run_as_tables(const RunReport& report) {
   }
   for (const auto& [series, lines] : sweeps) tables.push_back(sweep_table(series, lines));
   if (!plain.empty()) tables.insert(tables.begin(), plain_table(plain));
-  return fmt::format("{}", fmt::join(tables, "\n"));
+  return joined(tables, "\n");
 }
 
 std::vector<std::string> run_notices(const RunReport& report) {

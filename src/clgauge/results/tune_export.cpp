@@ -8,6 +8,7 @@
 #include <map>
 
 #include "clgauge/core/text.hpp"
+#include "clgauge/results/tune_tables.hpp"
 
 namespace clgauge {
 namespace {
@@ -16,7 +17,7 @@ std::string c_identifier(std::string_view text) {
   std::string spaced(text);
   std::ranges::replace_if(
       spaced, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, ' ');
-  const auto name = fmt::format("{}", fmt::join(split(spaced, " "), "_"));
+  const auto name = joined(split(spaced, " "), "_");
   return name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0 ? 'k' + name : name;
 }
 
@@ -126,8 +127,7 @@ std::string tunings_as_csv(const std::vector<Tuning>& tunings) {
   text += ",local,status,time_ns,best,message,board,compute_units,memory_bytes\n";
   for (const auto& tuning : tunings) {
     for (const auto& trial : tuning.trials) {
-      const bool is_best =
-          tuning.best && trial.parameters == tuning.best->parameters && trial.local == tuning.best->local;
+      const bool is_best = is_same_candidate(trial, tuning.best);
       const auto& result = (is_best ? *tuning.best : trial).measurement;
       text += fmt::format(
           "{},{}{}{},{},{},{},{:d},{},{},{},{}\n", csv_text(tuning.name), csv_text(tuning.device.name),

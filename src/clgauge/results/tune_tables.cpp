@@ -18,18 +18,14 @@ namespace {
 /// Another tuner's recording has no local sizes, which does not mean that the driver chose them.
 bool is_replay(const Tuning& tuning) { return tuning.standard == Standard::recording; }
 
-bool is_same_candidate(const TuningTrial& trial, const std::optional<TuningTrial>& other) {
-  return other && trial.parameters == other->parameters && trial.local == other->local;
-}
-
 std::string leader_remarks(const Tuning& tuning, const TuningTrial& leader) {
-  std::vector<std::string_view> remarks;
+  std::vector<std::string> remarks;
   if (is_same_candidate(leader, tuning.best)) remarks.emplace_back("best");
   if (leader.tied) remarks.emplace_back("tied");
   if (is_same_candidate(leader, tuning.baseline)) remarks.emplace_back("baseline");
   if (is_same_candidate(leader, tuning.heuristic)) remarks.emplace_back("heuristic");
   if (leader.past_stated_limit) remarks.emplace_back("past the stated limit");
-  return fmt::format("{}", fmt::join(remarks, ", "));
+  return joined(remarks, ", ");
 }
 
 std::string leaders_table(const Tuning& tuning) {
@@ -133,29 +129,30 @@ std::string station_lines(const Tuning& tuning) {
 
 }  // namespace
 
+bool is_same_candidate(const TuningTrial& trial, const std::optional<TuningTrial>& other) {
+  return other && trial.parameters == other->parameters && trial.local == other->local;
+}
+
+std::string tuning_title(const Tuning& tuning) { return trim(tuning.name + ' ' + to_string(tuning.sizes)); }
+
 std::string describe_candidate(const TuningTrial& trial) {
-  std::vector<std::string> parts;
-  if (!trial.parameters.empty()) parts.push_back(to_string(trial.parameters));
-  if (!trial.local.empty()) {
-    parts.push_back("local " + to_string(trial.local));
-  } else if (trial.measurement.ok() || parts.empty()) {
-    parts.emplace_back("the driver's local size");
-  }
-  return printable(fmt::format("{}", fmt::join(parts, ", ")));
+  const bool by_driver = trial.measurement.ok() || trial.parameters.empty();
+  const auto local = !trial.local.empty() ? "local " + to_string(trial.local)
+                     : by_driver          ? "the driver's local size"
+                                          : "";
+  return printable(joined({to_string(trial.parameters), local}, ", "));
 }
 
 std::string tuning_as_text(const Tuning& tuning) {
-  std::vector<std::string> blocks{fmt::format(
-      "{}: {} of {} in {:.1f} s{}\n", printable(trim(tuning.name + ' ' + to_string(tuning.sizes))),
-      tuning.trials.size(), candidates_in_words(tuning), tuning.elapsed.count(),
-      tuning.resumed > 0 ? fmt::format(" ({} from the journal)", tuning.resumed) : "")};
-  blocks.front() += station_lines(tuning);
-  if (tuning.best) blocks.push_back(leaders_table(tuning));
-  blocks.push_back(tuning.best          ? winner_lines(tuning)
-                   : tuning.interrupted ? "None is correct so far.\n"
-                                        : "No candidate is correct.\n");
-  if (auto failures = failure_lines(tuning); !failures.empty()) blocks.push_back(std::move(failures));
-  return fmt::format("{}", fmt::join(blocks, "\n"));
+  const auto heading =
+      fmt::format("{}: {} of {} in {:.1f} s{}\n", printable(tuning_title(tuning)), tuning.trials.size(),
+                  candidates_in_words(tuning), tuning.elapsed.count(),
+                  tuning.resumed > 0 ? fmt::format(" ({} from the journal)", tuning.resumed) : "");
+  const auto* const no_winner =
+      tuning.interrupted ? "None is correct so far.\n" : "No candidate is correct.\n";
+  return joined({heading + station_lines(tuning), tuning.best ? leaders_table(tuning) : "",
+                 tuning.best ? winner_lines(tuning) : no_winner, failure_lines(tuning)},
+                "\n");
 }
 
 }  // namespace clgauge

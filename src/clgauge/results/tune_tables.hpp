@@ -6,6 +6,11 @@
 
 namespace clgauge {
 
+bool is_same_candidate(const TuningTrial& trial, const std::optional<TuningTrial>& other);
+
+/// "saxpy n=1024"
+std::string tuning_title(const Tuning& tuning);
+
 /// "TILE=16 ROWS=4, local 16x4"
 std::string describe_candidate(const TuningTrial& trial);
 

@@ -5,12 +5,6 @@
 
 namespace clgauge {
 
-std::optional<double> number_in(const Setting& setting) {
-  if (const auto* const whole = std::get_if<std::int64_t>(&setting)) return static_cast<double>(*whole);
-  if (const auto* const real = std::get_if<double>(&setting)) return *real;
-  return std::nullopt;
-}
-
 double gap_between(double left, double right) { return std::abs(std::asinh(left) - std::asinh(right)); }
 
 std::optional<std::uint32_t> nearest_on(const Axis& axis, const Setting& value) {

@@ -14,8 +14,6 @@ namespace clgauge {
 /// The values along one dimension.
 using Axis = std::vector<Setting>;
 
-/// Nothing for a word.
-std::optional<double> number_in(const Setting& setting);
 /// By ratio: 3000 is nearer to 4000 than to 2000.
 double gap_between(double left, double right);
 /// The position of `value`, or of the nearest number. Nothing for a word that the axis lacks.

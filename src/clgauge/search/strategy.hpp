@@ -4,7 +4,6 @@
 #include <deque>
 #include <memory>
 #include <set>
-#include <string_view>
 
 #include "clgauge/search/space.hpp"
 

@@ -24,7 +24,7 @@ class PositionCounter {
 
   TextPosition advance_to(std::size_t offset) {
     for (; offset_ < std::min(offset, text_.size()); ++offset_) {
-      if ((static_cast<unsigned char>(text_[offset_]) & 0xC0U) != 0x80) ++position_.column;
+      if (starts_character(text_[offset_])) ++position_.column;
       if (text_[offset_] == '\n') position_ = {position_.line + 1, 1};
     }
     return position_;
