@@ -19,10 +19,9 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    browser = Browser(tmp_path_factory.mktemp("browser"))
-    yield browser
-    browser.close()
+def browser():
+    with Browser() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -40,6 +39,17 @@ def show(browser, tmp_path):
 
 def chart(title):
     return f'svg[aria-label^="{title}"]'
+
+
+def test_the_browser_sees_each_kind_of_fault(browser, tmp_path):
+    (tmp_path / "faulty.html").write_text(
+        """<svg role="img" aria-label="c"><text y="20">one</text><text y="22">two</text></svg>
+        <img src="elsewhere.png"><script>throw Error("broken")</script>"""
+    )
+    browser.open(tmp_path / "faulty.html")
+    faults = browser.faults()
+    assert faults[:2] == ["c: 'two' overlaps 'one'", (tmp_path / "elsewhere.png").as_uri()]
+    assert any("Error: broken" in entry["message"] for entry in faults[2:])
 
 
 def test_a_device_with_a_kernel_and_beside_another(show, tmp_path):
@@ -177,11 +187,11 @@ def test_thousands_of_rows_sort_and_filter(show, tmp_path):
     page = show(write_run(tmp_path / "run.json", rows))
     assert page.texts("output") == ["5000 rows"] and len(page.texts(NAMES)) == 25
     for expected in (["10.00 ns", "20.00 ns"], ["50.00 µs", "49.99 µs"], ["10.00 ns", "29.20 µs"]):
-        page.click("th:nth-child(2)")
+        page.find("th:nth-child(2)").click()
         assert page.texts("td:nth-child(2)")[:2] == expected
-    page.click(".more")
+    page.find(".more").click()
     assert len(page.texts(NAMES)) == 525
-    page.type_into("input", "FAMILY99/ 562949953421312")
+    page.find("input").send_keys("FAMILY99/ 562949953421312")
     assert page.texts(NAMES) == ["family99/562949953421312"] and page.texts("output") == ["1 of 5000 rows"]
 
 
@@ -190,8 +200,8 @@ def test_hovering_and_saving_a_chart(show, tmp_path):
     page.point_at(".chart g")
     wait_until(lambda: page.texts("#tip:not([hidden])"), 10)
     assert page.texts("#tip b") == ["copy"] and "5.003 µs" in page.texts("#tip")[0]
-    page.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
-    page.click("figure > button")
+    page.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
+    page.find("figure > button").click()
     wait_until(lambda: (tmp_path / "times.svg").exists() and (tmp_path / "times.svg").stat().st_size, 30)
     clgauge("report", BASE, "--charts", tmp_path / "new" / "charts")
     for file in (tmp_path / "times.svg", tmp_path / "new" / "charts" / "times.svg"):
@@ -199,7 +209,7 @@ def test_hovering_and_saving_a_chart(show, tmp_path):
         assert tips == ["copy", "scan", "tiny"]
         for scheme, paper in (("light", "rgb(255, 255, 255)"), ("dark", "rgb(22, 27, 34)")):
             page.open(file, scheme)
-            assert page.evaluate("getComputedStyle(document.querySelector('.paper')).fill") == paper
+            assert page.find(".paper").value_of_css_property("fill") == paper
             assert page.faults() == []
 
 
