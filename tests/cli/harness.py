@@ -73,6 +73,11 @@ def commit_everything(folder):
         run("git", *command, cwd=folder)
 
 
+def build_project(project, *cmake_flags):
+    run("cmake", "-S", project, "-B", project / "build", "-G", "Ninja", *cmake_flags)
+    run("cmake", "--build", project / "build", "--parallel", "2")
+
+
 def with_fault(name):
     return {"OPENCL_LAYERS": str(BUILD / "tests" / "libfault_layer.so"), "CLGAUGE_TEST_FAULT": name}
 

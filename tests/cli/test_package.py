@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from harness import BUILD, ROOT, SANITIZED, clgauge, commit_everything, measure, run
+from harness import BUILD, ROOT, SANITIZED, build_project, clgauge, commit_everything, measure, run
 from tracing import UNAWARE
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a plain project cannot link the sanitized library")
@@ -27,8 +27,7 @@ def unpacked(tmp_path_factory):
 
 
 def build_and_run_example(project, *cmake_flags):
-    run("cmake", "-S", project, "-B", project / "build", "-G", "Ninja", *cmake_flags)
-    run("cmake", "--build", project / "build", "--parallel", "2")
+    build_project(project, *cmake_flags)
     return measure("--benchmark_filter=1048576", program=project / "build" / "saxpy").only
 
 
