@@ -1,5 +1,5 @@
-clgauge_add_folder(clgauge_page src/clgauge/page)
-clgauge_embed(clgauge_page embedded_assets.inc src/clgauge/page/assets/*)
+clgauge_add_unit(clgauge_page render/html)
+clgauge_embed(clgauge_page embedded_assets.inc src/clgauge/render/html/assets/*)
 
 # Drawing is quick as it is, and optimising it would take longer than any other folder's build.
 target_compile_options(clgauge_page PRIVATE -O0)

@@ -10,14 +10,15 @@ function(clgauge_apply_settings target)
     UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# An object library of every source in a folder.
-function(clgauge_add_folder target folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# An object library of every source in some folders of src/clgauge, which compile as one file.
+function(clgauge_add_unit target)
+  list(TRANSFORM ARGN REPLACE ".+" "src/clgauge/\\0/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(${target} OBJECT ${sources})
   clgauge_apply_settings(${target})
 endfunction()
 
-# For folders that only wait for workers and files, and take a third longer to compile at -O2.
+# For folders that only print, or wait for workers and files, and take a third longer to compile at -O2.
 function(clgauge_optimise_lightly)
   foreach(target IN LISTS ARGN)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

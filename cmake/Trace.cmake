@@ -14,10 +14,10 @@ function(clgauge_add_guest target folder)
   add_dependencies(clgauge_program ${target})
 endfunction()
 
-clgauge_add_guest(clgauge_layer src/clgauge/layer $<TARGET_OBJECTS:clgauge_core>)
-clgauge_add_guest(clgauge_preload src/clgauge/preload)
+clgauge_add_guest(clgauge_layer src/clgauge/trace/layer $<TARGET_OBJECTS:clgauge_base>)
+clgauge_add_guest(clgauge_preload src/clgauge/trace/preload)
 
-clgauge_add_folder(clgauge_trace src/clgauge/trace)
+clgauge_add_unit(clgauge_trace trace/host)
 file(RELATIVE_PATH installed_guests ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
 target_compile_definitions(clgauge_trace PRIVATE CLGAUGE_INSTALLED_GUESTS="${installed_guests}")
 target_link_libraries(clgauge_program PRIVATE clgauge_trace ${CMAKE_DL_LIBS})

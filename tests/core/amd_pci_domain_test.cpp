@@ -1,4 +1,4 @@
-#include "clgauge/core/amd_pci_domain.hpp"
+#include "clgauge/device/amd_pci_domain.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

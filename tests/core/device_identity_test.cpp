@@ -1,4 +1,4 @@
-#include "clgauge/core/device_identity.hpp"
+#include "clgauge/device/device_identity.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "clgauge/core/files.hpp"
+#include "clgauge/os/files.hpp"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>

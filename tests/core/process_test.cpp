@@ -1,10 +1,10 @@
-#include "clgauge/core/process.hpp"
+#include "clgauge/os/process.hpp"
 
 #include <gtest/gtest.h>
 #include <poll.h>
 #include <unistd.h>
 
-#include "clgauge/core/descriptor.hpp"
+#include "clgauge/os/descriptor.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,9 +1,9 @@
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 #include <gtest/gtest.h>
 
-#include "clgauge/core/table.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/table.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <map>
 
-#include "clgauge/core/files.hpp"
 #include "clgauge/core/generator.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/expression.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/text.hpp"
 #include "support/scratch.hpp"
 
 namespace clgauge::expr {

@@ -1,6 +1,6 @@
-#include "clgauge/results/tune_tables.hpp"
-#include "clgauge/tune/final_race.hpp"
-#include "clgauge/tune/opening.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
+#include "clgauge/tune/loop/final_race.hpp"
+#include "clgauge/tune/loop/opening.hpp"
 #include "support/scratch.hpp"
 #include "targets.hpp"
 

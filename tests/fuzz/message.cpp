@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/results/run_report.hpp"
+#include "clgauge/tune/execution/racing.hpp"
+#include "clgauge/tune/execution/station.hpp"
 #include "clgauge/tune/protocol.hpp"
-#include "clgauge/tune/racing.hpp"
-#include "clgauge/tune/station.hpp"
 #include "clgauge/worker/channel.hpp"
 #include "targets.hpp"
 

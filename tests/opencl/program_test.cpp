@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "clgauge/core/includes.hpp"
 #include "clgauge/opencl/kernel.hpp"
 #include "clgauge/opencl/quirks.hpp"
+#include "clgauge/source/includes.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
 

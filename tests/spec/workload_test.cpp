@@ -1,4 +1,4 @@
-#include "clgauge/core/files.hpp"
+#include "clgauge/os/files.hpp"
 #include "spec_folder.hpp"
 
 namespace clgauge::test {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/results/tune_file.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/os/files.hpp"
 #include "support/device.hpp"
 #include "support/scratch.hpp"
 

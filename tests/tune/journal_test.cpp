@@ -1,4 +1,4 @@
-#include "clgauge/tune/journal.hpp"
+#include "clgauge/tune/persistence/journal.hpp"
 
 #include <gmock/gmock.h>
 

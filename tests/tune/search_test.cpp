@@ -5,8 +5,8 @@
 #include "clgauge/core/generator.hpp"
 #include "clgauge/search/strategy.hpp"
 #include "clgauge/tune/candidate_space.hpp"
+#include "clgauge/tune/execution/racing.hpp"
 #include "clgauge/tune/protocol.hpp"
-#include "clgauge/tune/racing.hpp"
 
 namespace clgauge {
 namespace {

@@ -10,9 +10,9 @@
 #include "clgauge/compare/program_pairs.hpp"
 #include "clgauge/compare/spec_pairs.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/interrupt.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/fixture/flags.hpp"
+#include "clgauge/os/interrupt.hpp"
+#include "clgauge/text/text.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

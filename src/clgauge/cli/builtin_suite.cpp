@@ -5,7 +5,7 @@
 #include "bench/builtin.hpp"
 #include "clgauge/fixture/run.hpp"
 #include "clgauge/measure/hardware_limits.hpp"
-#include "clgauge/results/profile_summary.hpp"
+#include "clgauge/render/text/profile_summary.hpp"
 
 namespace clgauge {
 namespace {

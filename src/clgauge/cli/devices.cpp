@@ -5,13 +5,13 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/cli/commands.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/opencl/device.hpp"
 #include "clgauge/opencl/device_selection.hpp"
+#include "clgauge/os/terminal.hpp"
 #include "clgauge/results/json.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

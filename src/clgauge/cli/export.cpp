@@ -3,14 +3,14 @@
 #include <CLI/CLI.hpp>
 
 #include "clgauge/cli/commands.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/exchange/foreign_results.hpp"
 #include "clgauge/fixture/flags.hpp"
-#include "clgauge/results/tune_export.hpp"
-#include "clgauge/results/tune_file.hpp"
-#include "clgauge/results/tune_tables.hpp"
+#include "clgauge/formats/tune_export.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/formats/tuners/foreign_results.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
+#include "clgauge/text/text.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

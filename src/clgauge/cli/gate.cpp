@@ -7,12 +7,12 @@
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/fixture/flags.hpp"
-#include "clgauge/report/comparison_formats.hpp"
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/comparison_formats.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/results/run_report.hpp"
+#include "clgauge/text/text.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

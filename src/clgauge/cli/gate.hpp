@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/compare/comparison.hpp"
+#include "clgauge/results/comparison.hpp"
 
 namespace CLI {
 class App;

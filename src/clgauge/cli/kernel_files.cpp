@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include "clgauge/cli/commands.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/exchange/t1.hpp"
 #include "clgauge/fixture/flags.hpp"
+#include "clgauge/formats/tuners/t1.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
 #include "clgauge/fixture/flags.hpp"
-#include "clgauge/page/html.hpp"
-#include "clgauge/page/page.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/render/html/html.hpp"
+#include "clgauge/render/html/page.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

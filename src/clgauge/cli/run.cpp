@@ -7,13 +7,14 @@
 #include "clgauge/cli/builtin_suite.hpp"
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/kernel_files.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/terminal.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/fixture/run_context.hpp"
 #include "clgauge/fixture/spec_suite.hpp"
-#include "clgauge/results/tune_file.hpp"
-#include "clgauge/tune/lookup.hpp"
+#include "clgauge/formats/recorded_run.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/tune/persistence/lookup.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

@@ -1,4 +1,4 @@
-#include "clgauge/trace/trace.hpp"
+#include "clgauge/trace/host/trace.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/interrupt.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/exchange/recording.hpp"
-#include "clgauge/exchange/replay.hpp"
-#include "clgauge/results/tune_file.hpp"
-#include "clgauge/results/tune_tables.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/formats/tuners/recording.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/interrupt.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
 #include "clgauge/spec/space_census.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
+#include "clgauge/tune/loop/replay.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

@@ -8,8 +8,8 @@
 #include "clgauge/compare/history.hpp"
 #include "clgauge/compare/student.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

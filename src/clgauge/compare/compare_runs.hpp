@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/compare/comparison.hpp"
 #include "clgauge/compare/run_set.hpp"
+#include "clgauge/results/comparison.hpp"
 
 namespace clgauge {
 

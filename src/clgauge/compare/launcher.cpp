@@ -7,11 +7,11 @@
 
 #include <fstream>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/interrupt.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/opencl/quirks.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/os/interrupt.hpp"
+#include "clgauge/text/text.hpp"
 #include "clgauge/worker/inheritance.hpp"
 
 namespace clgauge {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/core/process.hpp"
-#include "clgauge/core/temporary_folder.hpp"
+#include "clgauge/os/process.hpp"
+#include "clgauge/os/temporary_folder.hpp"
 
 namespace clgauge {
 

@@ -7,7 +7,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/generator.hpp"
-#include "clgauge/core/terminal.hpp"
+#include "clgauge/os/terminal.hpp"
 #include "clgauge/stats/estimate.hpp"
 #include "clgauge/stats/summary.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <ctime>
 
-#include "clgauge/compare/gzip_file.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/formats/gzip/gzip_file.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/recorded_run.hpp"
 
 namespace clgauge {
 

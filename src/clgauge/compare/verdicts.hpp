@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "clgauge/compare/comparison.hpp"
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/recorded_run.hpp"
+#include "clgauge/results/comparison.hpp"
 
 // The rules that `compare` and `ab` share.
 

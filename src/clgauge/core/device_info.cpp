@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 

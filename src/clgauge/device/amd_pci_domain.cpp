@@ -1,4 +1,4 @@
-#include "clgauge/core/amd_pci_domain.hpp"
+#include "clgauge/device/amd_pci_domain.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,11 +1,11 @@
-#include "clgauge/core/device_identity.hpp"
+#include "clgauge/device/device_identity.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

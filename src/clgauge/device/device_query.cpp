@@ -1,4 +1,4 @@
-#include "clgauge/core/device_query.hpp"
+#include "clgauge/device/device_query.hpp"
 
 #include <CL/cl_ext.h>
 #include <fmt/format.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "clgauge/core/amd_pci_domain.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/device/amd_pci_domain.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

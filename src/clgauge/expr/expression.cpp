@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/limits.hpp"
 #include "clgauge/expr/tree.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::expr {
 namespace {

@@ -6,12 +6,12 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
 #include "clgauge/expr/arithmetic.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/limits.hpp"
 #include "clgauge/expr/operators.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::expr {
 namespace {

@@ -6,9 +6,9 @@
 #include <array>
 #include <charconv>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
 #include "clgauge/expr/error.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::expr {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/report/comparison_formats.hpp"
+#include "clgauge/formats/comparison_formats.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 

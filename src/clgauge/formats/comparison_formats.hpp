@@ -4,14 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "clgauge/compare/comparison.hpp"
+#include "clgauge/render/text/comparison_words.hpp"
 
 namespace clgauge {
 
-/// Without the warnings, which go to standard error.
-std::string comparison_as_table(const Comparison& comparison);
-/// Short enough for a comment on a pull request.
-std::string comparison_as_markdown(const Comparison& comparison);
 std::string comparison_as_json(const Comparison& comparison);
 std::string comparison_as_junit(const Comparison& comparison);
 std::string comparison_as_csv(const Comparison& comparison);

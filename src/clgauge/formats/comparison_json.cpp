@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/version.hpp"
-#include "clgauge/report/comparison_formats.hpp"
+#include "clgauge/formats/comparison_formats.hpp"
 #include "clgauge/results/json.hpp"
 
 namespace clgauge {

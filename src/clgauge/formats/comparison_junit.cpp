@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include "clgauge/report/comparison_formats.hpp"
-#include "clgauge/report/comparison_words.hpp"
-#include "clgauge/report/markup.hpp"
+#include "clgauge/formats/comparison_formats.hpp"
+#include "clgauge/render/text/markup.hpp"
 
 namespace clgauge {
 namespace {

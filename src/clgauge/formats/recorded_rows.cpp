@@ -1,4 +1,4 @@
-#include "clgauge/results/recorded_rows.hpp"
+#include "clgauge/formats/recorded_rows.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/formats/recorded_text.hpp"
+#include "clgauge/formats/run_file.hpp"
 #include "clgauge/results/json.hpp"
-#include "clgauge/results/recorded_text.hpp"
-#include "clgauge/results/run_file.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

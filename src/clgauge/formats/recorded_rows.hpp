@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/recorded_run.hpp"
 
 namespace clgauge {
 

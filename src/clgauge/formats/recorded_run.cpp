@@ -1,4 +1,4 @@
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/recorded_run.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,10 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/results/recorded_rows.hpp"
+#include "clgauge/formats/recorded_rows.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {
@@ -151,11 +152,31 @@ class RowGrouper {
   std::unordered_map<std::string_view, std::map<std::pair<double, double>, std::size_t>> positions_;
 };
 
+RunReport read_own_report(const std::filesystem::path& file) {
+  std::string cause = "it has no \"clgauge\"";
+  try {
+    auto run = parse_recorded_run(read_text(file, 64U << 20U), file.string(), "real_time", RunDetail::whole);
+    if (run.report) return std::move(*run.report);
+  } catch (const RunFileError& error) {
+    cause = error.cause;
+  }
+  throw InputError(fmt::format("{}: is not a report of clgauge run ({}). Write one with: clgauge --out FILE",
+                               file.string(), cause));
+}
+
 }  // namespace
 
 RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
                                RunDetail detail) {
   return RowGrouper(scan_recorded_rows(text, file, figure, detail), figure).group();
+}
+
+Roofs read_roofs(const std::filesystem::path& file) {
+  Roofs roofs(read_own_report(file));
+  if (roofs.fp32 > 0 && roofs.bytes_per_second > 0) return roofs;
+  throw InputError(
+      fmt::format("{}: has no result for {}, so it gives no roofline. Write one with: clgauge --out FILE",
+                  file.string(), roofs.fp32 > 0 ? "memory/read or another stream" : "compute/fp32"));
 }
 
 }  // namespace clgauge

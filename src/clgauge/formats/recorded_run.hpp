@@ -8,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "clgauge/core/device_identity.hpp"
+#include <filesystem>
 #include "clgauge/core/error.hpp"
-#include "clgauge/results/run_report.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/results/roofline.hpp"
 
 // The reader of run files: ours, and any Google Benchmark JSON from 1.4 on.
 
@@ -67,10 +68,11 @@ struct RunFileError : InputError {
   std::string cause;
 };
 
-inline bool is_time_figure(std::string_view figure) { return figure == "real_time" || figure == "cpu_time"; }
-
 /// `figure` is real_time, cpu_time or a counter. Throws RunFileError, or InputError for a later format.
 RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
                                RunDetail detail = RunDetail::one_figure);
+
+/// Throws InputError unless the file is a report with a memory roof and an FP32 one.
+Roofs read_roofs(const std::filesystem::path& file);
 
 }  // namespace clgauge

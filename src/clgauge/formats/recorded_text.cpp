@@ -1,4 +1,4 @@
-#include "clgauge/results/recorded_text.hpp"
+#include "clgauge/formats/recorded_text.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <array>
 #include <cctype>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/recorded_run.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/results/run_file.hpp"
+#include "clgauge/formats/run_file.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
 #include "clgauge/stats/summary.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/report/saved_files.hpp"
+#include "clgauge/formats/saved_files.hpp"
 
 #include <fmt/format.h>
 

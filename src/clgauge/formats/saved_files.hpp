@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/compare/comparison.hpp"
 #include "clgauge/core/device_info.hpp"
+#include "clgauge/results/comparison.hpp"
 
 // Readers for the files that only a page reads back. Each throws InputError.
 

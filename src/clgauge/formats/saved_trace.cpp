@@ -1,4 +1,4 @@
-#include "clgauge/report/saved_trace.hpp"
+#include "clgauge/formats/saved_trace.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/results/json.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

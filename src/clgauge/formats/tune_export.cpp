@@ -1,4 +1,4 @@
-#include "clgauge/results/tune_export.hpp"
+#include "clgauge/formats/tune_export.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,8 +7,8 @@
 #include <cctype>
 #include <map>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/results/tune_tables.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -89,13 +89,6 @@ std::string csv_settings(const Settings& settings, const std::vector<std::string
 }
 
 }  // namespace
-
-Settings parameters_and_local(const TuningTrial& trial) {
-  auto settings = trial.parameters;
-  for (std::size_t d = 0; d < trial.local.dimensions(); ++d)
-    settings.emplace_back(local_side_name(d), static_cast<std::int64_t>(trial.local[d]));
-  return settings;
-}
 
 std::string tunings_as_c_header(const std::vector<Tuning>& tunings) {
   std::map<std::string, std::vector<const Tuning*>> by_name;

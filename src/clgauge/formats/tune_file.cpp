@@ -1,16 +1,16 @@
-#include "clgauge/results/tune_file.hpp"
+#include "clgauge/formats/tune_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "clgauge/core/units.hpp"
 #include "clgauge/measure/memory_commands.hpp"
 #include "clgauge/opencl/allocation.hpp"
 #include "clgauge/opencl/grid.hpp"
 #include "clgauge/spec/data.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

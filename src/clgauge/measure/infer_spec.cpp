@@ -8,12 +8,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/lexer.hpp"
 #include "clgauge/opencl/program_cache.hpp"
 #include "clgauge/results/json.hpp"
 #include "clgauge/spec/variables.hpp"
 #include "clgauge/spec/workload.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

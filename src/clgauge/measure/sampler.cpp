@@ -6,10 +6,10 @@
 #include <cmath>
 #include <thread>
 
-#include "clgauge/core/activity.hpp"
-#include "clgauge/core/interrupt.hpp"
 #include "clgauge/measure/cache_evictor.hpp"
 #include "clgauge/opencl/quirks.hpp"
+#include "clgauge/os/activity.hpp"
+#include "clgauge/os/interrupt.hpp"
 #include "clgauge/stats/summary.hpp"
 
 namespace clgauge {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "clgauge/core/units.hpp"
 #include "clgauge/opencl/program_cache.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

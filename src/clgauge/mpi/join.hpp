@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "clgauge/tune/ranks.hpp"
+#include "clgauge/tune/execution/ranks.hpp"
 
 namespace clgauge {
 

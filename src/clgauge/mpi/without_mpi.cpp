@@ -1,9 +1,9 @@
 #include <cstdlib>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/process.hpp"
 #include "clgauge/mpi/join.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/os/process.hpp"
 
 namespace clgauge {
 

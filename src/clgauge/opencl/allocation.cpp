@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 

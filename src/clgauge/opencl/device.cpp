@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/opencl/device_facts.hpp"
 #include "clgauge/opencl/device_selection.hpp"
 #include "clgauge/opencl/errors.hpp"
 #include "clgauge/opencl/quirks.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "clgauge/core/device_query.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/device/device_query.hpp"
 #include "clgauge/opencl/errors.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

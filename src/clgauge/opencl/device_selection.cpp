@@ -7,9 +7,9 @@
 #include <functional>
 #include <optional>
 
-#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

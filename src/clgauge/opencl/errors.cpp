@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include "clgauge/core/units.hpp"
 #include "clgauge/opencl/errors.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "clgauge/core/activity.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/opencl/quirks.hpp"
+#include "clgauge/os/activity.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "clgauge/core/includes.hpp"
 #include "clgauge/opencl/session.hpp"
 #include "clgauge/opencl/signature.hpp"
+#include "clgauge/source/includes.hpp"
 
 namespace clgauge {
 

@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "clgauge/core/cores.hpp"
+#include "clgauge/os/cores.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/core/activity.hpp"
+#include "clgauge/os/activity.hpp"
 
 namespace clgauge {
 namespace {

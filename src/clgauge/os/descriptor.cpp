@@ -1,4 +1,4 @@
-#include "clgauge/core/descriptor.hpp"
+#include "clgauge/os/descriptor.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "clgauge/core/files.hpp"
+#include "clgauge/os/files.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -6,9 +6,9 @@
 
 #include <cerrno>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

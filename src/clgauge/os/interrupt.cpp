@@ -1,4 +1,4 @@
-#include "clgauge/core/interrupt.hpp"
+#include "clgauge/os/interrupt.hpp"
 
 #include <atomic>
 

@@ -1,4 +1,4 @@
-#include "clgauge/core/process.hpp"
+#include "clgauge/os/process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,9 +11,9 @@
 #include <sstream>
 #include <thread>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/os/files.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,11 +1,11 @@
-#include "clgauge/core/temporary_folder.hpp"
+#include "clgauge/os/temporary_folder.hpp"
 
 #include <fmt/format.h>
 
 #include <cstdlib>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
+#include "clgauge/os/descriptor.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/core/terminal.hpp"
+#include "clgauge/os/terminal.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <string>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/compare/comparison.hpp"
+#include "clgauge/results/comparison.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/core/units.hpp"
 #include "clgauge/stats/summary.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/compare/criteria.hpp"
+#include "clgauge/results/criteria.hpp"
 
 namespace clgauge {
 

@@ -1,14 +1,14 @@
-#include "clgauge/compare/criteria.hpp"
+#include "clgauge/results/criteria.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/os/files.hpp"
 #include "clgauge/results/run_report.hpp"
 #include "clgauge/spec/field.hpp"
 #include "clgauge/spec/limits.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/units.hpp"
 #include "clgauge/results/run_report.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

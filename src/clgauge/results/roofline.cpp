@@ -4,27 +4,7 @@
 
 #include <algorithm>
 
-#include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/results/recorded_run.hpp"
-
 namespace clgauge {
-
-namespace {
-
-RunReport read_own_report(const std::filesystem::path& file) {
-  std::string cause = "it has no \"clgauge\"";
-  try {
-    auto run = parse_recorded_run(read_text(file, 64U << 20U), file.string(), "real_time", RunDetail::whole);
-    if (run.report) return std::move(*run.report);
-  } catch (const RunFileError& error) {
-    cause = error.cause;
-  }
-  throw InputError(fmt::format("{}: is not a report of clgauge run ({}). Write one with: clgauge --out FILE",
-                               file.string(), cause));
-}
-
-}  // namespace
 
 Roofs::Roofs(const RunReport& report) : device(identity_of(report.device)) {
   for (const auto& result : report.benchmarks) {
@@ -37,14 +17,6 @@ Roofs::Roofs(const RunReport& report) : device(identity_of(report.device)) {
     if (name == "launch/start_to_end") empty_launch = row.measurement.median;
     if (is_stream_row(name)) bytes_per_second = std::max(bytes_per_second, row.rate());
   }
-}
-
-Roofs read_roofs(const std::filesystem::path& file) {
-  Roofs roofs(read_own_report(file));
-  if (roofs.fp32 > 0 && roofs.bytes_per_second > 0) return roofs;
-  throw InputError(
-      fmt::format("{}: has no result for {}, so it gives no roofline. Write one with: clgauge --out FILE",
-                  file.string(), roofs.fp32 > 0 ? "memory/read or another stream" : "compute/fp32"));
 }
 
 void place_under_roofs(Repetition& row, const Work& work, std::size_t float_bytes, const Roofs& roofs) {

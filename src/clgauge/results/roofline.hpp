@@ -1,8 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
-#include "clgauge/core/device_identity.hpp"
+#include "clgauge/device/device_identity.hpp"
 #include "clgauge/results/run_report.hpp"
 
 namespace clgauge {
@@ -19,9 +17,6 @@ struct Roofs {
   /// The device's time for a kernel that does next to nothing.
   Nanoseconds empty_launch{};
 };
-
-/// Throws InputError unless the file is a report with a memory roof and an FP32 one.
-Roofs read_roofs(const std::filesystem::path& file);
 
 /// Gives a measured row the counters `roof_share` and `flops_per_byte`, and a label that says what bounds it.
 /// `float_bytes` is the size of the floating type that it computes in.

@@ -81,4 +81,6 @@ struct RunReport {
 void to_json(Json& json, const BenchmarkResult& result);
 void from_json(const Json& json, BenchmarkResult& result);
 
+inline bool is_time_figure(std::string_view figure) { return figure == "real_time" || figure == "cpu_time"; }
+
 }  // namespace clgauge

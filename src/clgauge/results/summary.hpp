@@ -5,11 +5,9 @@
 #include <vector>
 
 #include "clgauge/core/measurement.hpp"
-#include "clgauge/layer/records.hpp"
+#include "clgauge/trace/wire/records.hpp"
 
 namespace clgauge {
-
-class Recording;
 
 struct Ending {
   int status = 0;
@@ -109,8 +107,5 @@ struct TraceSummary {
   /// With --apply.
   std::optional<std::vector<Change>> changes;
 };
-
-/// Fills in what the recording alone can tell, hints included.
-TraceSummary summarise_recording(const Recording& recording);
 
 }  // namespace clgauge

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "clgauge/core/generator.hpp"
-#include "clgauge/core/point.hpp"
 #include "clgauge/core/settings.hpp"
+#include "clgauge/spec/point.hpp"
 
 namespace clgauge {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

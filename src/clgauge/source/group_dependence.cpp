@@ -1,12 +1,12 @@
-#include "clgauge/layer/group_dependence.hpp"
+#include "clgauge/source/group_dependence.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/layer/source_outline.hpp"
+#include "clgauge/source/source_outline.hpp"
+#include "clgauge/text/text.hpp"
 
-namespace clgauge::layer {
+namespace clgauge {
 namespace {
 
 /// Drops get_group_id(d) * get_local_size(d) + get_local_id(d) where it stands alone: that is the global id.
@@ -49,4 +49,4 @@ std::string find_group_dependence(const Compilation& compilation, const std::str
   return {};
 }
 
-}  // namespace clgauge::layer
+}  // namespace clgauge

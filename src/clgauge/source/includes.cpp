@@ -1,4 +1,4 @@
-#include "clgauge/core/includes.hpp"
+#include "clgauge/source/includes.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/includes.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/source/includes.hpp"
 
 namespace clgauge {
 

@@ -1,12 +1,12 @@
-#include "clgauge/layer/source_outline.hpp"
+#include "clgauge/source/source_outline.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <set>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
-namespace clgauge::layer {
+namespace clgauge {
 namespace {
 
 bool is_word_letter(char letter) {
@@ -129,4 +129,4 @@ Tokens SourceOutline::reachable_from(const std::string& function) const {
   return everything;
 }
 
-}  // namespace clgauge::layer
+}  // namespace clgauge

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/core/includes.hpp"
+#include "clgauge/source/includes.hpp"
 
-namespace clgauge::layer {
+namespace clgauge {
 
 using Tokens = std::vector<std::string>;
 
@@ -35,4 +35,4 @@ class SourceOutline {
   bool includes_through_a_macro_ = false;
 };
 
-}  // namespace clgauge::layer
+}  // namespace clgauge

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/argument.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

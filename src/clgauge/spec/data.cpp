@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <fstream>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/spec/document.hpp"
 #include "clgauge/spec/element.hpp"
 #include "clgauge/spec/npy.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

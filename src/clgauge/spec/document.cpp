@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/limits.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/error.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 

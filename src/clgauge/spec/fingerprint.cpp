@@ -3,9 +3,9 @@
 #include <fstream>
 #include <set>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/spec/spec.hpp"
 #include "clgauge/spec/workload.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

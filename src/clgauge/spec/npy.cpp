@@ -6,9 +6,9 @@
 #include <charconv>
 #include <istream>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/document.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

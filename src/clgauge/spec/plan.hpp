@@ -9,9 +9,9 @@
 
 #include "clgauge/core/element_type.hpp"
 #include "clgauge/core/extent.hpp"
-#include "clgauge/core/includes.hpp"
 #include "clgauge/core/random.hpp"
 #include "clgauge/core/scalars.hpp"
+#include "clgauge/source/includes.hpp"
 
 // A spec's kernel and arguments with every expression worked out: plain data for the device side.
 

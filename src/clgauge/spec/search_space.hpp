@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/core/point.hpp"
 #include "clgauge/core/settings.hpp"
 #include "clgauge/spec/formula.hpp"
 #include "clgauge/spec/limits.hpp"
+#include "clgauge/spec/point.hpp"
 
 namespace clgauge {
 

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/spec/spec.hpp"
 #include "clgauge/spec/workload.hpp"
+#include "clgauge/text/text.hpp"
 
 // A workload travels as its spec's text, which the receiver parses again: so its messages are the same.
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "clgauge/core/generator.hpp"
-#include "clgauge/core/point.hpp"
+#include "clgauge/spec/point.hpp"
 #include "clgauge/spec/search_space.hpp"
 
 namespace clgauge {

@@ -7,10 +7,10 @@
 #include <set>
 
 #include "clgauge/core/element_type.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/lexer.hpp"
 #include "clgauge/expr/limits.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/os/files.hpp"
 #include "clgauge/spec/spec.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,8 +1,8 @@
-#include "clgauge/core/table.hpp"
+#include "clgauge/text/table.hpp"
 
 #include <algorithm>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

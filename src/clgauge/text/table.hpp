@@ -27,4 +27,6 @@ class Table {
   std::vector<std::vector<std::string>> rows_;
 };
 
+inline constexpr auto flush_left = Table::Align::left;
+
 }  // namespace clgauge

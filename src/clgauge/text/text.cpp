@@ -1,4 +1,4 @@
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/units.hpp"
 
 #include <fmt/format.h>
 

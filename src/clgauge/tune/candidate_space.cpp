@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "clgauge/results/tune_export.hpp"
+#include "clgauge/results/trial_settings.hpp"
 
 namespace clgauge {
 namespace {

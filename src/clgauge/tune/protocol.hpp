@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "clgauge/formats/tune_file.hpp"
 #include "clgauge/measure/workload_runner.hpp"
-#include "clgauge/results/tune_file.hpp"
 
 // What a tuner and its workers say to each other. Each request has a "do", and all but "load" get one answer.
 //

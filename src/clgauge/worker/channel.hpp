@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "clgauge/core/descriptor.hpp"
+#include "clgauge/os/descriptor.hpp"
 #include "clgauge/results/json.hpp"
 
 namespace clgauge {

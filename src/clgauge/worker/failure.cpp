@@ -1,7 +1,7 @@
 #include "clgauge/worker/failure.hpp"
 
-#include "clgauge/core/terminal.hpp"
 #include "clgauge/opencl/errors.hpp"
+#include "clgauge/os/terminal.hpp"
 
 namespace clgauge {
 

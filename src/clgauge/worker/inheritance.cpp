@@ -2,8 +2,8 @@
 
 #include <sys/mman.h>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
+#include "clgauge/os/descriptor.hpp"
 
 namespace clgauge {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "clgauge/core/activity.hpp"
+#include "clgauge/os/activity.hpp"
 
 // What a worker gets from its parent.
 

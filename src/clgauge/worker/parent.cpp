@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/process.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/opencl/quirks.hpp"
+#include "clgauge/os/process.hpp"
+#include "clgauge/text/text.hpp"
 #include "clgauge/worker/failure.hpp"
 #include "clgauge/worker/inheritance.hpp"
 

@@ -11,7 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/interrupt.hpp"
+#include "clgauge/os/interrupt.hpp"
 #include "clgauge/worker/failure.hpp"
 #include "clgauge/worker/inheritance.hpp"
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include "clgauge/core/activity.hpp"
-#include "clgauge/core/process.hpp"
+#include "clgauge/os/activity.hpp"
+#include "clgauge/os/process.hpp"
 #include "clgauge/worker/channel.hpp"
 
 namespace clgauge {

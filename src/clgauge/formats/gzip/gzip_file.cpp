@@ -1,4 +1,4 @@
-#include "clgauge/compare/gzip_file.hpp"
+#include "clgauge/formats/gzip/gzip_file.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -6,9 +6,9 @@
 #include <array>
 #include <memory>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 

@@ -1,4 +1,4 @@
-#include "clgauge/exchange/foreign_results.hpp"
+#include "clgauge/formats/tuners/foreign_results.hpp"
 
 #include <algorithm>
 #include <cmath>

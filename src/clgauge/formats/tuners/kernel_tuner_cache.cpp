@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "clgauge/exchange/foreign_results.hpp"
+#include "clgauge/formats/tuners/foreign_results.hpp"
 
 namespace clgauge {
 namespace {

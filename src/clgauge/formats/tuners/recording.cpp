@@ -1,18 +1,18 @@
-#include "clgauge/exchange/recording.hpp"
+#include "clgauge/formats/tuners/recording.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/compare/gzip_file.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/exchange/foreign_results.hpp"
 #include "clgauge/expr/error.hpp"
-#include "clgauge/results/recorded_text.hpp"
-#include "clgauge/results/tune_file.hpp"
+#include "clgauge/formats/gzip/gzip_file.hpp"
+#include "clgauge/formats/recorded_text.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/formats/tuners/foreign_results.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,15 +1,15 @@
-#include "clgauge/exchange/t1.hpp"
+#include "clgauge/formats/tuners/t1.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/exchange/t1_kernel.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/lexer.hpp"
+#include "clgauge/formats/tuners/t1_kernel.hpp"
 #include "clgauge/search/space.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

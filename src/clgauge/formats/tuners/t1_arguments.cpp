@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/core/element_type.hpp"
-#include "clgauge/exchange/t1_kernel.hpp"
 #include "clgauge/expr/error.hpp"
+#include "clgauge/formats/tuners/t1_kernel.hpp"
 
 namespace clgauge {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "clgauge/exchange/t1_kernel.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/lexer.hpp"
+#include "clgauge/formats/tuners/t1_kernel.hpp"
 
 namespace clgauge {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/exchange/t1_kernel.hpp"
 #include "clgauge/expr/lexer.hpp"
+#include "clgauge/formats/tuners/t1_kernel.hpp"
 
 namespace clgauge {
 namespace {

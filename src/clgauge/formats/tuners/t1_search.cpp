@@ -4,11 +4,11 @@
 #include <cmath>
 #include <map>
 
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/exchange/t1.hpp"
-#include "clgauge/exchange/t1_kernel.hpp"
+#include "clgauge/formats/tuners/t1.hpp"
+#include "clgauge/formats/tuners/t1_kernel.hpp"
+#include "clgauge/os/terminal.hpp"
 #include "clgauge/spec/space_census.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,12 +4,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/exchange/foreign_results.hpp"
-#include "clgauge/results/tune_export.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/formats/tuners/foreign_results.hpp"
+#include "clgauge/results/trial_settings.hpp"
 #include "clgauge/stats/summary.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,8 +1,8 @@
-#include "clgauge/page/axis.hpp"
+#include "clgauge/render/html/axis.hpp"
 
 #include <algorithm>
 
-#include "clgauge/page/lettering.hpp"
+#include "clgauge/render/html/lettering.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/page/canvas.hpp"
-#include "clgauge/page/quantity.hpp"
+#include "clgauge/render/html/canvas.hpp"
+#include "clgauge/render/html/quantity.hpp"
 
 namespace clgauge::page {
 

@@ -1,8 +1,8 @@
-#include "clgauge/page/bar_chart.hpp"
+#include "clgauge/render/html/bar_chart.hpp"
 
 #include <algorithm>
 
-#include "clgauge/page/lettering.hpp"
+#include "clgauge/render/html/lettering.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "clgauge/page/axis.hpp"
+#include "clgauge/render/html/axis.hpp"
 
 namespace clgauge::page {
 

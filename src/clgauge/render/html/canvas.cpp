@@ -1,4 +1,4 @@
-#include "clgauge/page/canvas.hpp"
+#include "clgauge/render/html/canvas.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/page/lettering.hpp"
-#include "clgauge/report/markup.hpp"
+#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/text/markup.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "clgauge/page/content.hpp"
+#include "clgauge/render/html/content.hpp"
 
 namespace clgauge::page {
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <numbers>
 
-#include "clgauge/page/bar_chart.hpp"
-#include "clgauge/page/plot.hpp"
-#include "clgauge/page/sections.hpp"
-#include "clgauge/report/comparison_words.hpp"
+#include "clgauge/render/html/bar_chart.hpp"
+#include "clgauge/render/html/plot.hpp"
+#include "clgauge/render/html/sections.hpp"
+#include "clgauge/render/text/comparison_words.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/page/sections.hpp"
+#include "clgauge/render/html/sections.hpp"
 
 // Each takes one profile, which it shows in detail, or several, which it shows side by side.
 

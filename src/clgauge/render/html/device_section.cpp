@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 
-#include "clgauge/core/units.hpp"
-#include "clgauge/page/device_charts.hpp"
-#include "clgauge/page/run_parts.hpp"
+#include "clgauge/render/html/device_charts.hpp"
+#include "clgauge/render/html/run_parts.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::page {
 namespace {

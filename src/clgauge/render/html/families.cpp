@@ -1,4 +1,4 @@
-#include "clgauge/page/families.hpp"
+#include "clgauge/render/html/families.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/page/plot.hpp"
-#include "clgauge/page/run.hpp"
+#include "clgauge/render/html/plot.hpp"
+#include "clgauge/render/html/run.hpp"
 
 // Benchmarks whose names differ only in a number.
 

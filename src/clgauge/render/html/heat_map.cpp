@@ -1,11 +1,11 @@
-#include "clgauge/page/heat_map.hpp"
+#include "clgauge/render/html/heat_map.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "clgauge/page/lettering.hpp"
+#include "clgauge/render/html/lettering.hpp"
 
 namespace clgauge::page {
 namespace {

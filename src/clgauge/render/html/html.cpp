@@ -1,4 +1,4 @@
-#include "clgauge/page/html.hpp"
+#include "clgauge/render/html/html.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include <map>
 #include <set>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/core/version.hpp"
-#include "clgauge/report/markup.hpp"
+#include "clgauge/render/text/markup.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::page {
 namespace {

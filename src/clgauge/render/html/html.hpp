@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/page/content.hpp"
+#include "clgauge/render/html/content.hpp"
 
 namespace clgauge::page {
 

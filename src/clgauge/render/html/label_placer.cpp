@@ -1,10 +1,10 @@
-#include "clgauge/page/label_placer.hpp"
+#include "clgauge/render/html/label_placer.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "clgauge/page/lettering.hpp"
+#include "clgauge/render/html/lettering.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,6 +1,6 @@
-#include "clgauge/page/lettering.hpp"
+#include "clgauge/render/html/lettering.hpp"
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,16 +1,16 @@
-#include "clgauge/page/page.hpp"
+#include "clgauge/render/html/page.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "clgauge/compare/gzip_file.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/page/canvas.hpp"
-#include "clgauge/page/sections.hpp"
-#include "clgauge/report/saved_files.hpp"
-#include "clgauge/results/tune_file.hpp"
+#include "clgauge/formats/gzip/gzip_file.hpp"
+#include "clgauge/formats/saved_files.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/render/html/canvas.hpp"
+#include "clgauge/render/html/sections.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/compare/criteria.hpp"
-#include "clgauge/page/content.hpp"
+#include "clgauge/render/html/content.hpp"
+#include "clgauge/results/criteria.hpp"
 
 namespace clgauge::page {
 

@@ -2,8 +2,8 @@
 #include <array>
 #include <map>
 
-#include "clgauge/page/bar_chart.hpp"
-#include "clgauge/page/device_charts.hpp"
+#include "clgauge/render/html/bar_chart.hpp"
+#include "clgauge/render/html/device_charts.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,10 +1,10 @@
-#include "clgauge/page/plot.hpp"
+#include "clgauge/render/html/plot.hpp"
 
 #include <algorithm>
 #include <array>
 #include <set>
 
-#include "clgauge/page/label_placer.hpp"
+#include "clgauge/render/html/label_placer.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/page/axis.hpp"
+#include "clgauge/render/html/axis.hpp"
 
 namespace clgauge::page {
 

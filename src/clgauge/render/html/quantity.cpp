@@ -1,13 +1,13 @@
-#include "clgauge/page/quantity.hpp"
+#include "clgauge/render/html/quantity.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 
-#include "clgauge/core/units.hpp"
-#include "clgauge/report/comparison_words.hpp"
-#include "clgauge/results/run_tables.hpp"
+#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/run_tables.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::page {
 namespace {

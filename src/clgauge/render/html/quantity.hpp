@@ -3,8 +3,8 @@
 #include <string>
 
 #include "clgauge/core/measurement.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/page/content.hpp"
+#include "clgauge/render/html/content.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::page {
 

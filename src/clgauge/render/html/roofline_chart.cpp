@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "clgauge/page/bar_chart.hpp"
-#include "clgauge/page/device_charts.hpp"
-#include "clgauge/page/plot.hpp"
+#include "clgauge/render/html/bar_chart.hpp"
+#include "clgauge/render/html/device_charts.hpp"
+#include "clgauge/render/html/plot.hpp"
 #include "clgauge/results/roofline.hpp"
 
 namespace clgauge::page {

@@ -1,4 +1,4 @@
-#include "clgauge/page/run.hpp"
+#include "clgauge/render/html/run.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "clgauge/compare/student.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/results/run_tables.hpp"
+#include "clgauge/render/text/run_tables.hpp"
 #include "clgauge/stats/summary.hpp"
 
 namespace clgauge::page {

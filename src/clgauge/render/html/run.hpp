@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/page/quantity.hpp"
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/formats/recorded_run.hpp"
+#include "clgauge/render/html/quantity.hpp"
 #include "clgauge/results/run_report.hpp"
 
 namespace clgauge::page {

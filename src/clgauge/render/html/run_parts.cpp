@@ -1,4 +1,4 @@
-#include "clgauge/page/run_parts.hpp"
+#include "clgauge/render/html/run_parts.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/page/families.hpp"
-#include "clgauge/page/search_charts.hpp"
-#include "clgauge/results/run_tables.hpp"
+#include "clgauge/render/html/families.hpp"
+#include "clgauge/render/html/search_charts.hpp"
+#include "clgauge/render/text/run_tables.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::page {
 namespace {

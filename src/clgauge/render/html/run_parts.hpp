@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/page/sections.hpp"
+#include "clgauge/render/html/sections.hpp"
 
 // What the sections of a device and of any other run share.
 

@@ -1,12 +1,12 @@
-#include "clgauge/page/search.hpp"
+#include "clgauge/render/html/search.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "clgauge/page/quantity.hpp"
-#include "clgauge/results/tune_export.hpp"
-#include "clgauge/results/tune_tables.hpp"
+#include "clgauge/render/html/quantity.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
+#include "clgauge/results/trial_settings.hpp"
 
 namespace clgauge::page {
 namespace {

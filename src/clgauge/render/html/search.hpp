@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/page/canvas.hpp"
+#include "clgauge/render/html/canvas.hpp"
 #include "clgauge/results/tuning.hpp"
 
 namespace clgauge::page {

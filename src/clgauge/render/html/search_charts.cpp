@@ -1,10 +1,10 @@
-#include "clgauge/page/search_charts.hpp"
+#include "clgauge/render/html/search_charts.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <map>
 
-#include "clgauge/page/plot.hpp"
+#include "clgauge/render/html/plot.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/page/search.hpp"
+#include "clgauge/render/html/search.hpp"
 
 // Each is empty where the search has nothing for it.
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <numeric>
 
-#include "clgauge/page/heat_map.hpp"
-#include "clgauge/page/search_charts.hpp"
-#include "clgauge/results/tune_export.hpp"
+#include "clgauge/render/html/heat_map.hpp"
+#include "clgauge/render/html/search_charts.hpp"
+#include "clgauge/results/trial_settings.hpp"
 
 namespace clgauge::page {
 namespace {

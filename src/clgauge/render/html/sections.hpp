@@ -2,11 +2,11 @@
 
 #include <span>
 
-#include "clgauge/compare/comparison.hpp"
 #include "clgauge/compare/run_set.hpp"
-#include "clgauge/core/device_identity.hpp"
-#include "clgauge/page/run.hpp"
-#include "clgauge/report/saved_trace.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/formats/saved_trace.hpp"
+#include "clgauge/render/html/run.hpp"
+#include "clgauge/results/comparison.hpp"
 #include "clgauge/results/tuning.hpp"
 
 // A section of the page for each kind of result.

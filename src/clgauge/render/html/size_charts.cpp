@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "clgauge/page/device_charts.hpp"
-#include "clgauge/page/families.hpp"
-#include "clgauge/page/plot.hpp"
+#include "clgauge/render/html/device_charts.hpp"
+#include "clgauge/render/html/families.hpp"
+#include "clgauge/render/html/plot.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -4,10 +4,10 @@
 #include <array>
 #include <filesystem>
 
-#include "clgauge/core/units.hpp"
-#include "clgauge/page/bar_chart.hpp"
-#include "clgauge/page/lettering.hpp"
-#include "clgauge/page/sections.hpp"
+#include "clgauge/render/html/bar_chart.hpp"
+#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/html/sections.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "clgauge/compare/history.hpp"
-#include "clgauge/page/plot.hpp"
-#include "clgauge/page/sections.hpp"
+#include "clgauge/render/html/plot.hpp"
+#include "clgauge/render/html/sections.hpp"
 #include "clgauge/stats/summary.hpp"
 
 namespace clgauge::page {

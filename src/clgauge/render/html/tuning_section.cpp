@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/page/search_charts.hpp"
-#include "clgauge/page/sections.hpp"
-#include "clgauge/results/run_tables.hpp"
-#include "clgauge/results/tune_file.hpp"
-#include "clgauge/results/tune_tables.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/render/html/search_charts.hpp"
+#include "clgauge/render/html/sections.hpp"
+#include "clgauge/render/text/run_tables.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -2,10 +2,9 @@
 
 #include <span>
 
-#include "clgauge/core/units.hpp"
-#include "clgauge/report/comparison_formats.hpp"
-#include "clgauge/report/comparison_words.hpp"
-#include "clgauge/report/markup.hpp"
+#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/markup.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,14 +1,11 @@
 #include <fmt/format.h>
 
-#include "clgauge/core/table.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/report/comparison_formats.hpp"
-#include "clgauge/report/comparison_words.hpp"
+#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/text/table.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {
-
-constexpr auto flush_left = Table::Align::left;
 
 std::string shifts_as_table(const std::vector<LevelShift>& shifts) {
   if (shifts.empty()) return {};

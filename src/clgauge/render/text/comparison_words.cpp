@@ -1,4 +1,4 @@
-#include "clgauge/report/comparison_words.hpp"
+#include "clgauge/render/text/comparison_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/results/recorded_run.hpp"
+#include "clgauge/results/run_report.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "clgauge/compare/comparison.hpp"
+#include "clgauge/results/comparison.hpp"
 
 // The phrases that the formats for people share. What is not known is an empty string.
 
@@ -20,5 +20,10 @@ std::string format_side(const std::optional<ComparedSide>& side, const Criteria&
 std::string verdict_tally(const Comparison& comparison);
 /// The figure, the threshold, the confidence and the geometric mean, in sentences.
 std::string comparison_terms(const Comparison& comparison);
+
+/// Without the warnings, which go to standard error.
+std::string comparison_as_table(const Comparison& comparison);
+/// Short enough for a comment on a pull request.
+std::string comparison_as_markdown(const Comparison& comparison);
 
 }  // namespace clgauge

@@ -1,9 +1,9 @@
-#include "clgauge/report/markup.hpp"
+#include "clgauge/render/text/markup.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/text.hpp"
 #include "clgauge/results/json.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 

@@ -1,15 +1,15 @@
-#include "clgauge/results/profile_summary.hpp"
+#include "clgauge/render/text/profile_summary.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "clgauge/core/table.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/render/text/run_tables.hpp"
 #include "clgauge/results/roofline.hpp"
-#include "clgauge/results/run_tables.hpp"
+#include "clgauge/text/table.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

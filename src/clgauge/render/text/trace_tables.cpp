@@ -1,4 +1,4 @@
-#include "clgauge/trace/trace_tables.hpp"
+#include "clgauge/render/text/trace_tables.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,15 +7,14 @@
 #include <cstring>
 #include <set>
 
-#include "clgauge/core/table.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/table.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {
 
 using Cells = std::vector<std::string>;
-constexpr auto flush_left = Table::Align::left;
 constexpr std::size_t max_trace_rows = 20;
 constexpr std::size_t max_cell_bytes = 44;
 

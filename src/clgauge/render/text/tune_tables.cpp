@@ -1,4 +1,4 @@
-#include "clgauge/results/tune_tables.hpp"
+#include "clgauge/render/text/tune_tables.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <map>
 
-#include "clgauge/core/table.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/results/run_tables.hpp"
-#include "clgauge/results/tune_export.hpp"
+#include "clgauge/render/text/run_tables.hpp"
+#include "clgauge/results/trial_settings.hpp"
+#include "clgauge/text/table.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/trace/capture.hpp"
+#include "clgauge/trace/host/capture.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
 #include "clgauge/opencl/grid.hpp"
 #include "clgauge/opencl/program_cache.hpp"
-#include "clgauge/trace/captured_spec.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/trace/host/captured_spec.hpp"
 
 namespace clgauge {
 namespace {

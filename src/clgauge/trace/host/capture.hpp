@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clgauge/trace/spool.hpp"
-#include "clgauge/trace/summary.hpp"
-#include "clgauge/trace/trace.hpp"
+#include "clgauge/results/summary.hpp"
+#include "clgauge/trace/host/spool.hpp"
+#include "clgauge/trace/host/trace.hpp"
 
 namespace clgauge {
 

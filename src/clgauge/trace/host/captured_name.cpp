@@ -1,10 +1,10 @@
-#include "clgauge/trace/captured_name.hpp"
+#include "clgauge/trace/host/captured_name.hpp"
 
 #include <fmt/format.h>
 
 #include <cstdlib>
 
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "clgauge/layer/records.hpp"
+#include "clgauge/trace/wire/records.hpp"
 
 namespace clgauge {
 

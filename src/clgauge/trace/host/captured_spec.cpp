@@ -1,4 +1,4 @@
-#include "clgauge/trace/captured_spec.hpp"
+#include "clgauge/trace/host/captured_spec.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,13 +8,13 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/os/files.hpp"
 #include "clgauge/results/json.hpp"
 #include "clgauge/spec/npy.hpp"
 #include "clgauge/spec/workload.hpp"
-#include "clgauge/trace/captured_name.hpp"
+#include "clgauge/trace/host/captured_name.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "clgauge/trace/recording.hpp"
+#include "clgauge/trace/host/recording.hpp"
 
 namespace clgauge {
 

@@ -1,4 +1,4 @@
-#include "clgauge/trace/clock_tally.hpp"
+#include "clgauge/trace/host/clock_tally.hpp"
 
 #include "clgauge/measure/clock_check.hpp"
 

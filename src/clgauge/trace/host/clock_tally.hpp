@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "clgauge/layer/records.hpp"
+#include "clgauge/trace/wire/records.hpp"
 
 namespace clgauge {
 

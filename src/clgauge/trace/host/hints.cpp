@@ -1,10 +1,10 @@
-#include "clgauge/trace/hints.hpp"
+#include "clgauge/trace/host/hints.hpp"
 
 #include <fmt/format.h>
 
 #include <set>
 
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

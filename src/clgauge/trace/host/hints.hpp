@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/trace/summary.hpp"
+#include "clgauge/results/summary.hpp"
 
 namespace clgauge {
 

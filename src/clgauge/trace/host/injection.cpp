@@ -1,12 +1,12 @@
-#include "clgauge/trace/injection.hpp"
+#include "clgauge/trace/host/injection.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/process.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/process.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

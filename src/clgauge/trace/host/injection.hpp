@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "clgauge/trace/spool.hpp"
+#include "clgauge/trace/host/spool.hpp"
 
 namespace clgauge {
 

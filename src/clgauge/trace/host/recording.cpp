@@ -1,8 +1,8 @@
-#include "clgauge/trace/recording.hpp"
+#include "clgauge/trace/host/recording.hpp"
 
 #include <algorithm>
 
-#include "clgauge/layer/identity_text.hpp"
+#include "clgauge/trace/wire/identity_text.hpp"
 
 namespace clgauge {
 

@@ -7,10 +7,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "clgauge/core/device_identity.hpp"
-#include "clgauge/layer/records.hpp"
-#include "clgauge/trace/clock_tally.hpp"
-#include "clgauge/trace/tallies.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/results/summary.hpp"
+#include "clgauge/trace/host/clock_tally.hpp"
+#include "clgauge/trace/host/tallies.hpp"
 
 namespace clgauge {
 
@@ -142,5 +142,8 @@ class Recording {
   /// Only their notes and arguments.
   std::map<Key, KernelLaunch> launches_;
 };
+
+/// Fills in what the recording alone can tell, hints included.
+TraceSummary summarise_recording(const Recording& recording);
 
 }  // namespace clgauge

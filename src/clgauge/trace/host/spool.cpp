@@ -1,4 +1,4 @@
-#include "clgauge/trace/spool.hpp"
+#include "clgauge/trace/host/spool.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/units.hpp"
+#include "clgauge/text/units.hpp"
 
 namespace clgauge {
 namespace {

@@ -4,9 +4,9 @@
 #include <map>
 #include <memory>
 
-#include "clgauge/core/temporary_folder.hpp"
-#include "clgauge/layer/ring.hpp"
-#include "clgauge/trace/recording.hpp"
+#include "clgauge/os/temporary_folder.hpp"
+#include "clgauge/trace/host/recording.hpp"
+#include "clgauge/trace/wire/ring.hpp"
 
 namespace clgauge {
 

@@ -1,13 +1,12 @@
-#include "clgauge/trace/summary.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "clgauge/core/units.hpp"
-#include "clgauge/trace/hints.hpp"
-#include "clgauge/trace/recording.hpp"
+#include "clgauge/text/units.hpp"
+#include "clgauge/trace/host/hints.hpp"
+#include "clgauge/trace/host/recording.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/trace/tallies.hpp"
+#include "clgauge/trace/host/tallies.hpp"
 
 #include <algorithm>
 #include <bit>

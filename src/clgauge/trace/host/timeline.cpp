@@ -1,4 +1,4 @@
-#include "clgauge/trace/timeline.hpp"
+#include "clgauge/trace/host/timeline.hpp"
 
 #include <fmt/format.h>
 

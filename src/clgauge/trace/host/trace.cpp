@@ -1,13 +1,13 @@
-#include "clgauge/trace/trace.hpp"
+#include "clgauge/trace/host/trace.hpp"
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/trace/capture.hpp"
-#include "clgauge/trace/injection.hpp"
-#include "clgauge/trace/trace_file.hpp"
-#include "clgauge/trace/trace_tables.hpp"
-#include "clgauge/trace/traced_program.hpp"
-#include "clgauge/trace/tuned_sizes.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/render/text/trace_tables.hpp"
+#include "clgauge/trace/host/capture.hpp"
+#include "clgauge/trace/host/injection.hpp"
+#include "clgauge/trace/host/trace_file.hpp"
+#include "clgauge/trace/host/traced_program.hpp"
+#include "clgauge/trace/host/tuned_sizes.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

@@ -1,4 +1,4 @@
-#include "clgauge/trace/trace_file.hpp"
+#include "clgauge/trace/host/trace_file.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "clgauge/core/version.hpp"
 #include "clgauge/results/json.hpp"
-#include "clgauge/trace/timeline.hpp"
+#include "clgauge/trace/host/timeline.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "clgauge/trace/recording.hpp"
-#include "clgauge/trace/summary.hpp"
+#include "clgauge/trace/host/recording.hpp"
 
 namespace clgauge {
 

@@ -1,12 +1,12 @@
-#include "clgauge/trace/traced_program.hpp"
+#include "clgauge/trace/host/traced_program.hpp"
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/core/process.hpp"
-#include "clgauge/trace/summary.hpp"
+#include "clgauge/os/process.hpp"
+#include "clgauge/results/summary.hpp"
 
 namespace clgauge {
 

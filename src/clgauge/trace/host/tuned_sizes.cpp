@@ -1,15 +1,15 @@
-#include "clgauge/trace/tuned_sizes.hpp"
+#include "clgauge/trace/host/tuned_sizes.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/layer/identity_text.hpp"
+#include "clgauge/formats/tune_file.hpp"
 #include "clgauge/opencl/errors.hpp"
-#include "clgauge/results/tune_file.hpp"
-#include "clgauge/trace/captured_name.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/trace/host/captured_name.hpp"
+#include "clgauge/trace/wire/identity_text.hpp"
 
 namespace clgauge {
 namespace {

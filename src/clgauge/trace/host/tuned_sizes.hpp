@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/trace/spool.hpp"
-#include "clgauge/trace/summary.hpp"
+#include "clgauge/results/summary.hpp"
+#include "clgauge/trace/host/spool.hpp"
 
 namespace clgauge {
 

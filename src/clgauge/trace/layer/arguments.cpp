@@ -1,10 +1,10 @@
-#include "clgauge/layer/arguments.hpp"
+#include "clgauge/trace/layer/arguments.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/layer/parameters.hpp"
+#include "clgauge/trace/layer/parameters.hpp"
 
 namespace clgauge::layer {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string>
 
-#include "clgauge/layer/calls.hpp"
+#include "clgauge/trace/wire/calls.hpp"
 
 namespace clgauge::layer {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "clgauge/layer/driver.hpp"
-#include "clgauge/layer/process.hpp"
+#include "clgauge/trace/layer/driver.hpp"
+#include "clgauge/trace/layer/process.hpp"
 
 namespace clgauge::layer {
 namespace {

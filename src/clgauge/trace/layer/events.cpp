@@ -1,7 +1,7 @@
 // Events are polled on the program's own calls. A thread of ours could take the program's signals, and a
 // callback for each command would have the driver wake one of its own.
 
-#include "clgauge/layer/events.hpp"
+#include "clgauge/trace/layer/events.hpp"
 
 #include <algorithm>
 #include <cstdlib>

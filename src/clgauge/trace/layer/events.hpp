@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/layer/queues.hpp"
+#include "clgauge/trace/layer/queues.hpp"
 
 namespace clgauge::layer {
 

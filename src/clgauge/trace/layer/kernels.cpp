@@ -1,4 +1,4 @@
-#include "clgauge/layer/kernels.hpp"
+#include "clgauge/trace/layer/kernels.hpp"
 
 namespace clgauge::layer {
 namespace {

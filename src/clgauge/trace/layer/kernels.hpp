@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/layer/programs.hpp"
+#include "clgauge/trace/layer/programs.hpp"
 
 namespace clgauge::layer {
 

@@ -1,8 +1,8 @@
-#include "clgauge/layer/launch_sites.hpp"
+#include "clgauge/trace/layer/launch_sites.hpp"
 
 #include <algorithm>
 
-#include "clgauge/layer/group_dependence.hpp"
+#include "clgauge/source/group_dependence.hpp"
 
 namespace clgauge::layer {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "clgauge/layer/events.hpp"
-#include "clgauge/layer/launch_sites.hpp"
-#include "clgauge/layer/snapshot.hpp"
+#include "clgauge/trace/layer/events.hpp"
+#include "clgauge/trace/layer/launch_sites.hpp"
+#include "clgauge/trace/layer/snapshot.hpp"
 
 namespace clgauge::layer {
 namespace {

@@ -1,7 +1,7 @@
-#include "clgauge/layer/parameters.hpp"
+#include "clgauge/trace/layer/parameters.hpp"
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::layer {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/layer/kernels.hpp"
-#include "clgauge/layer/queues.hpp"
+#include "clgauge/trace/layer/kernels.hpp"
+#include "clgauge/trace/layer/queues.hpp"
 
 namespace clgauge::layer {
 

@@ -1,4 +1,4 @@
-#include "clgauge/layer/process.hpp"
+#include "clgauge/trace/layer/process.hpp"
 
 #include <unistd.h>
 
@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <thread>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/layer/identity_text.hpp"
-#include "clgauge/layer/ring.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/trace/wire/identity_text.hpp"
+#include "clgauge/trace/wire/ring.hpp"
 
 namespace clgauge::layer {
 namespace {

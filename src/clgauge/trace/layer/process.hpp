@@ -11,8 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "clgauge/core/device_identity.hpp"
-#include "clgauge/layer/records.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/trace/wire/records.hpp"
 
 namespace clgauge::layer {
 

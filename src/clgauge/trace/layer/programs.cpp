@@ -1,11 +1,11 @@
 // Times builds, and reads each source as it is built: by the first launch, its headers may be gone.
 
-#include "clgauge/layer/programs.hpp"
+#include "clgauge/trace/layer/programs.hpp"
 
 #include <unistd.h>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge::layer {
 namespace fs = std::filesystem;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clgauge/core/includes.hpp"
-#include "clgauge/layer/driver.hpp"
-#include "clgauge/layer/process.hpp"
+#include "clgauge/source/includes.hpp"
+#include "clgauge/trace/layer/driver.hpp"
+#include "clgauge/trace/layer/process.hpp"
 
 namespace clgauge::layer {
 

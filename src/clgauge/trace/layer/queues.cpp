@@ -1,12 +1,12 @@
 // Turns on profiling in the program's queues, and hides that from it.
 
-#include "clgauge/layer/queues.hpp"
+#include "clgauge/trace/layer/queues.hpp"
 
 #include <algorithm>
 
-#include "clgauge/core/device_query.hpp"
-#include "clgauge/layer/events.hpp"
-#include "clgauge/layer/identity_text.hpp"
+#include "clgauge/device/device_query.hpp"
+#include "clgauge/trace/layer/events.hpp"
+#include "clgauge/trace/wire/identity_text.hpp"
 
 namespace clgauge::layer {
 namespace {

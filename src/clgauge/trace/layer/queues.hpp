@@ -3,9 +3,9 @@
 #include <deque>
 #include <optional>
 
-#include "clgauge/layer/driver.hpp"
-#include "clgauge/layer/process.hpp"
-#include "clgauge/layer/sampling.hpp"
+#include "clgauge/trace/layer/driver.hpp"
+#include "clgauge/trace/layer/process.hpp"
+#include "clgauge/trace/layer/sampling.hpp"
 
 namespace clgauge::layer {
 

@@ -1,12 +1,12 @@
-#include "clgauge/layer/snapshot.hpp"
+#include "clgauge/trace/layer/snapshot.hpp"
 
 #include <fcntl.h>
 
-#include "clgauge/core/descriptor.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/units.hpp"
-#include "clgauge/layer/waiting.hpp"
+#include "clgauge/os/descriptor.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/text/units.hpp"
+#include "clgauge/trace/layer/waiting.hpp"
 
 namespace clgauge::layer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "clgauge/layer/arguments.hpp"
-#include "clgauge/layer/queues.hpp"
+#include "clgauge/trace/layer/arguments.hpp"
+#include "clgauge/trace/layer/queues.hpp"
 
 namespace clgauge::layer {
 

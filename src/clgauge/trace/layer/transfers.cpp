@@ -1,7 +1,7 @@
 #include <set>
 #include <tuple>
 
-#include "clgauge/layer/events.hpp"
+#include "clgauge/trace/layer/events.hpp"
 
 namespace clgauge::layer {
 namespace {

@@ -1,9 +1,9 @@
-#include "clgauge/layer/waiting.hpp"
+#include "clgauge/trace/layer/waiting.hpp"
 
 #include <set>
 
-#include "clgauge/layer/driver.hpp"
-#include "clgauge/layer/process.hpp"
+#include "clgauge/trace/layer/driver.hpp"
+#include "clgauge/trace/layer/process.hpp"
 
 namespace clgauge::layer {
 namespace {

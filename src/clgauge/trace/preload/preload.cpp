@@ -11,8 +11,8 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "clgauge/layer/calls.hpp"
-#include "clgauge/layer/records.hpp"
+#include "clgauge/trace/wire/calls.hpp"
+#include "clgauge/trace/wire/records.hpp"
 
 namespace {
 

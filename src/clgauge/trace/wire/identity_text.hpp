@@ -3,7 +3,7 @@
 #include <sstream>
 #include <string>
 
-#include "clgauge/core/device_identity.hpp"
+#include "clgauge/device/device_identity.hpp"
 
 // A DeviceIdentity as the text that follows a record. Its strings come from C, so they hold no NUL.
 

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "clgauge/core/descriptor.hpp"
+#include "clgauge/os/descriptor.hpp"
 
 namespace clgauge::layer {
 

@@ -1,4 +1,4 @@
-#include "clgauge/tune/crew.hpp"
+#include "clgauge/tune/execution/crew.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,4 @@
-#include "clgauge/tune/job_count.hpp"
+#include "clgauge/tune/execution/job_count.hpp"
 
 #include <unistd.h>
 

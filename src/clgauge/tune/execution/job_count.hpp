@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/tune/survey.hpp"
+#include "clgauge/tune/execution/survey.hpp"
 
 namespace clgauge {
 

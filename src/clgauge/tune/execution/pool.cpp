@@ -1,4 +1,4 @@
-#include "clgauge/tune/pool.hpp"
+#include "clgauge/tune/execution/pool.hpp"
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #include <set>
 #include <string>
 
+#include "clgauge/tune/execution/relay.hpp"
 #include "clgauge/tune/protocol.hpp"
-#include "clgauge/tune/relay.hpp"
 
 namespace clgauge {
 

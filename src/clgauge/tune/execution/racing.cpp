@@ -1,10 +1,10 @@
-#include "clgauge/tune/racing.hpp"
+#include "clgauge/tune/execution/racing.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "clgauge/core/activity.hpp"
 #include "clgauge/core/generator.hpp"
+#include "clgauge/os/activity.hpp"
 #include "clgauge/stats/summary.hpp"
 
 namespace clgauge {

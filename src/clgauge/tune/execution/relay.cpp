@@ -1,4 +1,4 @@
-#include "clgauge/tune/relay.hpp"
+#include "clgauge/tune/execution/relay.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "clgauge/core/interrupt.hpp"
 #include "clgauge/measure/clock_check.hpp"
+#include "clgauge/os/interrupt.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/tune/crew.hpp"
-#include "clgauge/tune/station.hpp"
+#include "clgauge/tune/execution/crew.hpp"
+#include "clgauge/tune/execution/station.hpp"
 
 // Rank 0 holds the search. Each other rank relays between it and workers of its own, and keeps their
 // deadlines.

@@ -1,4 +1,4 @@
-#include "clgauge/tune/scheduler.hpp"
+#include "clgauge/tune/execution/scheduler.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

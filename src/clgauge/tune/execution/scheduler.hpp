@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "clgauge/tune/ledger.hpp"
-#include "clgauge/tune/pool.hpp"
+#include "clgauge/tune/execution/pool.hpp"
+#include "clgauge/tune/persistence/ledger.hpp"
 
 namespace clgauge {
 

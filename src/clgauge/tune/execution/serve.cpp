@@ -1,13 +1,13 @@
-#include "clgauge/tune/serve.hpp"
+#include "clgauge/tune/execution/serve.hpp"
 
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/activity.hpp"
 #include "clgauge/measure/failure_status.hpp"
 #include "clgauge/measure/spec_arguments.hpp"
+#include "clgauge/os/activity.hpp"
+#include "clgauge/tune/execution/racing.hpp"
 #include "clgauge/tune/protocol.hpp"
-#include "clgauge/tune/racing.hpp"
 #include "clgauge/tune/tune.hpp"
 #include "clgauge/worker/parent.hpp"
 

@@ -1,15 +1,15 @@
-#include "clgauge/tune/station.hpp"
+#include "clgauge/tune/execution/station.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/core/cores.hpp"
-#include "clgauge/core/device_identity.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/text.hpp"
+#include "clgauge/device/device_identity.hpp"
 #include "clgauge/opencl/device.hpp"
+#include "clgauge/os/cores.hpp"
+#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

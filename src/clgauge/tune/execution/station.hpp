@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "clgauge/results/json.hpp"
-#include "clgauge/tune/ranks.hpp"
+#include "clgauge/tune/execution/ranks.hpp"
 #include "clgauge/tune/tune.hpp"
 
 namespace clgauge {

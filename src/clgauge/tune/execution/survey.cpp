@@ -1,4 +1,4 @@
-#include "clgauge/tune/survey.hpp"
+#include "clgauge/tune/execution/survey.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "clgauge/tune/pool.hpp"
+#include "clgauge/tune/execution/pool.hpp"
 
 namespace clgauge {
 

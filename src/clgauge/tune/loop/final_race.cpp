@@ -1,9 +1,9 @@
-#include "clgauge/tune/final_race.hpp"
+#include "clgauge/tune/loop/final_race.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clgauge/tune/racing.hpp"
+#include "clgauge/tune/execution/racing.hpp"
 
 namespace clgauge {
 namespace {

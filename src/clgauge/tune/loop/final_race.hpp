@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "clgauge/tune/ledger.hpp"
-#include "clgauge/tune/survey.hpp"
+#include "clgauge/tune/execution/survey.hpp"
+#include "clgauge/tune/persistence/ledger.hpp"
 
 namespace clgauge {
 

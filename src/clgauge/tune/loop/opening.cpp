@@ -1,12 +1,12 @@
-#include "clgauge/tune/opening.hpp"
+#include "clgauge/tune/loop/opening.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/results/tune_export.hpp"
-#include "clgauge/tune/lookup.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/results/trial_settings.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/tune/persistence/lookup.hpp"
 
 namespace clgauge {
 namespace {

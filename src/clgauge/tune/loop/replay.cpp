@@ -1,4 +1,4 @@
-#include "clgauge/exchange/replay.hpp"
+#include "clgauge/tune/loop/replay.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 #include <map>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/core/interrupt.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/results/tune_export.hpp"
-#include "clgauge/tune/opening.hpp"
+#include "clgauge/os/interrupt.hpp"
+#include "clgauge/results/trial_settings.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/tune/loop/opening.hpp"
 
 namespace clgauge {
 namespace {

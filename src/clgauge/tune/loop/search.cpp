@@ -1,15 +1,14 @@
-#include "clgauge/tune/search.hpp"
-
-#include <fmt/format.h>
+#include "clgauge/tune/loop/search.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <set>
 
-#include "clgauge/tune/final_race.hpp"
-#include "clgauge/tune/job_count.hpp"
-#include "clgauge/tune/opening.hpp"
-#include "clgauge/tune/scheduler.hpp"
+#include "clgauge/tune/execution/job_count.hpp"
+#include "clgauge/tune/execution/scheduler.hpp"
+#include "clgauge/tune/loop/final_race.hpp"
+#include "clgauge/tune/loop/opening.hpp"
+#include "clgauge/tune/persistence/lookup.hpp"
 
 namespace clgauge {
 namespace {
@@ -131,10 +130,6 @@ std::size_t learning_window(const std::vector<std::size_t>& jobs, bool on_cpu, c
 }
 
 }  // namespace
-
-std::string fingerprint_text(const Workload& workload) {
-  return fmt::format("{:016x}", workload.with_sizes({}).fingerprint());
-}
 
 Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal, const TuneOptions& options,
                      const std::vector<Tuning>& finished) {

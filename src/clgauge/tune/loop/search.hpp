@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/tune/journal.hpp"
-#include "clgauge/tune/pool.hpp"
+#include "clgauge/tune/execution/pool.hpp"
+#include "clgauge/tune/persistence/journal.hpp"
 
 namespace clgauge {
 
@@ -9,8 +9,5 @@ namespace clgauge {
 /// not begun: then it throws Interrupted. The tunings `finished` in this run may give it a start.
 Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal, const TuneOptions& options,
                      const std::vector<Tuning>& finished);
-
-/// As a tune file holds it: the same at all sizes, so that an edit shows which other entries are stale.
-std::string fingerprint_text(const Workload& workload);
 
 }  // namespace clgauge

@@ -1,18 +1,18 @@
-#include "clgauge/tune/tuner.hpp"
+#include "clgauge/tune/loop/tuner.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/interrupt.hpp"
 #include "clgauge/measure/infer_spec.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/interrupt.hpp"
 #include "clgauge/search/strategy.hpp"
 #include "clgauge/spec/document.hpp"
 #include "clgauge/spec/space_census.hpp"
-#include "clgauge/tune/search.hpp"
-#include "clgauge/tune/serve.hpp"
+#include "clgauge/tune/execution/serve.hpp"
+#include "clgauge/tune/loop/search.hpp"
 
 namespace clgauge {
 namespace {

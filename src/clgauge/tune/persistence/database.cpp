@@ -4,10 +4,10 @@
 #include <mutex>
 #include <set>
 
-#include "clgauge/core/terminal.hpp"
-#include "clgauge/core/text.hpp"
-#include "clgauge/results/tune_file.hpp"
-#include "clgauge/tune/lookup.hpp"
+#include "clgauge/formats/tune_file.hpp"
+#include "clgauge/os/terminal.hpp"
+#include "clgauge/text/text.hpp"
+#include "clgauge/tune/persistence/lookup.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/tune/journal.hpp"
+#include "clgauge/tune/persistence/journal.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "clgauge/core/files.hpp"
-#include "clgauge/core/terminal.hpp"
+#include "clgauge/os/files.hpp"
+#include "clgauge/os/terminal.hpp"
 
 namespace clgauge {
 namespace {

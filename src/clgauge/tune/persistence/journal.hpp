@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/core/descriptor.hpp"
-#include "clgauge/core/device_identity.hpp"
+#include "clgauge/device/device_identity.hpp"
+#include "clgauge/os/descriptor.hpp"
 #include "clgauge/tune/protocol.hpp"
 
 namespace clgauge {

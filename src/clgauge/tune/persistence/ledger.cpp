@@ -1,4 +1,4 @@
-#include "clgauge/tune/ledger.hpp"
+#include "clgauge/tune/persistence/ledger.hpp"
 
 #include <fmt/format.h>
 

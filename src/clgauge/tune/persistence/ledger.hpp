@@ -7,7 +7,7 @@
 
 #include "clgauge/measure/clock_check.hpp"
 #include "clgauge/tune/candidate_space.hpp"
-#include "clgauge/tune/journal.hpp"
+#include "clgauge/tune/persistence/journal.hpp"
 #include "clgauge/tune/tune.hpp"
 
 namespace clgauge {

@@ -1,12 +1,11 @@
-#include "clgauge/tune/lookup.hpp"
+#include "clgauge/tune/persistence/lookup.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "clgauge/core/device_identity.hpp"
+#include "clgauge/device/device_identity.hpp"
 #include "clgauge/search/space.hpp"
-#include "clgauge/tune/search.hpp"
 
 namespace clgauge {
 
@@ -81,6 +80,10 @@ std::pair<Candidate, std::vector<std::string>> tuned_candidate(const std::vector
   }
   return {{space.first()},
           {"the --tuned file has nothing legal for this kernel and device, so it ran untuned."}};
+}
+
+std::string fingerprint_text(const Workload& workload) {
+  return fmt::format("{:016x}", workload.with_sizes({}).fingerprint());
 }
 
 }  // namespace clgauge

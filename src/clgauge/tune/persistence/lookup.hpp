@@ -31,4 +31,7 @@ std::pair<Candidate, std::vector<std::string>> tuned_candidate(const std::vector
                                                                const Workload& workload,
                                                                const Session& session);
 
+/// As a tune file holds it: the same at all sizes, so that an edit shows which other entries are stale.
+std::string fingerprint_text(const Workload& workload);
+
 }  // namespace clgauge
