@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 
 # A library that is loaded into other people's programs: it exports and links only what it must.
-function(clgauge_add_guest target folder)
+function(clgauge_add_injected_library target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   set(exports ${PROJECT_SOURCE_DIR}/${folder}/exports.map)
   add_library(${target} MODULE ${sources} ${ARGN})
@@ -14,10 +14,10 @@ function(clgauge_add_guest target folder)
   add_dependencies(clgauge_program ${target})
 endfunction()
 
-clgauge_add_guest(clgauge_layer src/clgauge/trace/layer $<TARGET_OBJECTS:clgauge_base>)
-clgauge_add_guest(clgauge_preload src/clgauge/trace/preload)
+clgauge_add_injected_library(clgauge_layer src/clgauge/trace/layer $<TARGET_OBJECTS:clgauge_base>)
+clgauge_add_injected_library(clgauge_preload src/clgauge/trace/preload)
 
 clgauge_add_unit(clgauge_trace trace/host)
-file(RELATIVE_PATH installed_guests ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
-target_compile_definitions(clgauge_trace PRIVATE CLGAUGE_INSTALLED_GUESTS="${installed_guests}")
+file(RELATIVE_PATH injected_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
+target_compile_definitions(clgauge_trace PRIVATE CLGAUGE_INJECTED_FOLDER="${injected_folder}")
 target_link_libraries(clgauge_program PRIVATE clgauge_trace ${CMAKE_DL_LIBS})

@@ -1,4 +1,4 @@
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 #include <gtest/gtest.h>
 

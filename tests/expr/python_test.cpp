@@ -12,7 +12,7 @@
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/expression.hpp"
 #include "clgauge/os/files.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "support/scratch.hpp"
 
 namespace clgauge::expr {

@@ -1,6 +1,6 @@
 #include "clgauge/render/text/tune_tables.hpp"
 #include "clgauge/tune/loop/final_race.hpp"
-#include "clgauge/tune/loop/opening.hpp"
+#include "clgauge/tune/loop/strategy_setup.hpp"
 #include "support/scratch.hpp"
 #include "targets.hpp"
 
@@ -19,10 +19,10 @@ void resume_from(Journal& earlier, const test::Scratch& scratch) {
       workload, GroupLimits{.device_max_size = 16, .kernel_max_size = 16, .max_extent = {16, 16, 16}});
   Tuning tuning;
   tuning.standard = Standard::first_candidate;
-  const Ledger ledger(tuning, workload, space, earlier, {}, HostClock::now());
+  const TrialStore store(tuning, workload, space, earlier, {}, HostClock::now());
 
   const auto strategy = make_model_guided({space});
-  for (const auto& outcome : ledger.outcomes()) {
+  for (const auto& outcome : store.outcomes()) {
     const auto point = space.point_of(outcome.candidate);
     if (!point) continue;
     for (std::size_t axis = 0; axis < point->size(); ++axis)
@@ -31,9 +31,9 @@ void resume_from(Journal& earlier, const test::Scratch& scratch) {
   }
   strategy->ask();
 
-  Survey survey;
-  survey.baseline = {workload.space().first(), LocalSize::driver()};
-  declare_results(tuning, ledger, survey);
+  WorkloadProbe probe;
+  probe.baseline = {workload.space().first(), LocalSize::driver()};
+  declare_results(tuning, store, probe);
   require(!tuning.best || tuning.best->measurement.ok(), "the winner is a failure");
   tuning_as_text(tuning);
 }

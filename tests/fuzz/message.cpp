@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/results/run_report.hpp"
+#include "clgauge/tune/execution/device_endpoint.hpp"
 #include "clgauge/tune/execution/racing.hpp"
-#include "clgauge/tune/execution/station.hpp"
 #include "clgauge/tune/protocol.hpp"
 #include "clgauge/worker/channel.hpp"
 #include "targets.hpp"
@@ -29,7 +29,7 @@ void read_as_its_receiver_would(const Json& message) {
     if (!finalists.empty()) rank_by_rounds(finalists);
   }
   if (message.contains("candidate")) passed_on<Candidate>(message.at("candidate"));
-  if (message.contains("stations")) passed_on<std::vector<Station>>(message.at("stations"));
+  if (message.contains("endpoints")) passed_on<std::vector<DeviceEndpoint>>(message.at("endpoints"));
   if (message.contains("repetitions")) passed_on<BenchmarkResult>(message).overall();
   if (message.contains("workload")) {
     const auto workload = Workload::deserialise(message.at("workload"));

@@ -109,7 +109,7 @@ TEST_F(Spaces, WhatCannotBeListedIsEstimatedAndSampled) {
   EXPECT_NEAR(census.count() / 1e20, 0.498, 0.06);
   Generator generator(1);
   SpaceWalk judge(space);
-  std::set<Point> points;
+  std::set<SpaceIndex> points;
   for (int i = 0; i < 2000; ++i) EXPECT_TRUE(judge.accepts(*points.insert(census.sample(generator)).first));
   EXPECT_EQ(points.size(), 2000);
 }

@@ -13,9 +13,9 @@ const ListedSpace& valley_space() {
   static const auto space = [] {
     std::vector<Axis> axes(5, {1, 2, 4, 8, 16, 32, 64, 128});
     axes.push_back({"rows", "columns", "tiles"});
-    std::vector<Point> points;
+    std::vector<SpaceIndex> points;
     for (std::uint32_t i = 0; i < 3U << 15U; ++i) {
-      const Point point{i % 8, i / 8 % 8, i / 64 % 8, i / 512 % 8, i / 4096 % 8, i >> 15U};
+      const SpaceIndex point{i % 8, i / 8 % 8, i / 64 % 8, i / 512 % 8, i / 4096 % 8, i >> 15U};
       if (point[0] != point[1]) points.push_back(point);
     }
     return ListedSpace({"a", "b", "c", "d", "e", "layout"}, axes, points);
@@ -23,10 +23,10 @@ const ListedSpace& valley_space() {
   return space;
 }
 
-const Point valley_floor{5, 2, 3, 6, 0, 1};
+const SpaceIndex valley_floor{5, 2, 3, 6, 0, 1};
 
 /// 1 at the floor. The first two sizes trade off, the fifth is idle, and three points in eight fail.
-double valley_cost(const Point& point) {
+double valley_cost(const SpaceIndex& point) {
   if (point[2] >= 5) return failed_cost;
   const auto off = [&](std::size_t axis) { return static_cast<double>(point[axis]) - valley_floor[axis]; };
   return (1 + 0.3 * std::abs(off(0) + off(1)) + 0.1 * std::abs(off(0))) * (1 + 0.2 * std::abs(off(2))) *
@@ -39,7 +39,7 @@ struct Conditions {
   int seeds = 5;
   std::size_t in_flight = 1;
   double noise = 0;
-  std::vector<Point> hints{};
+  std::vector<SpaceIndex> hints{};
 };
 
 struct Record {
@@ -55,8 +55,8 @@ Record mean_over_seeds(const Conditions& conditions) {
     const auto strategy = choose_strategy(conditions.strategy, false)
                               .second({valley_space(), static_cast<std::uint64_t>(seed), conditions.hints});
     Generator jitter(seed);
-    std::deque<Point> in_flight;
-    std::set<Point> asked;
+    std::deque<SpaceIndex> in_flight;
+    std::set<SpaceIndex> asked;
     std::vector<double> costs;
     while (costs.size() < conditions.budget) {
       while (in_flight.size() < conditions.in_flight)

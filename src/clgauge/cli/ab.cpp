@@ -12,7 +12,7 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/os/interrupt.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

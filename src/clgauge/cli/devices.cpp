@@ -10,7 +10,7 @@
 #include "clgauge/opencl/device_selection.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/results/json.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 #include "clgauge/worker/failure.hpp"
 

@@ -10,7 +10,7 @@
 #include "clgauge/os/files.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/render/text/tune_tables.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

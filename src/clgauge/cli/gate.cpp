@@ -12,7 +12,7 @@
 #include "clgauge/os/files.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/results/run_report.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {

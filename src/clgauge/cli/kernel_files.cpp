@@ -9,7 +9,7 @@
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/formats/tuners/t1.hpp"
 #include "clgauge/os/files.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -12,9 +12,9 @@
 #include "clgauge/mpi/join.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/render/text/tune_tables.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
-#include "clgauge/tune/execution/relay.hpp"
+#include "clgauge/tune/execution/remote_workers.hpp"
 #include "clgauge/tune/loop/tuner.hpp"
 #include "clgauge/worker/failure.hpp"
 
@@ -94,8 +94,8 @@ void refuse_what_a_replay_ignores(const CLI::App& app, const KernelFiles& files)
         fmt::format("--replay searches the recording alone. Leave out {}.", fmt::join(ignored, " and ")));
 }
 
-/// `relays` is null outside an MPI job.
-int tune_on_devices(const KernelFiles& files, TuneOptions options, Relays* relays) {
+/// `remote_workers` is null outside an MPI job.
+int tune_on_devices(const KernelFiles& files, TuneOptions options, RemoteWorkers* remote_workers) {
   bool device_is_shown = false;
   options.on_progress = [&](const TuneProgress& progress) {
     if (!std::exchange(device_is_shown, true))
@@ -103,7 +103,8 @@ int tune_on_devices(const KernelFiles& files, TuneOptions options, Relays* relay
     show_progress(tuning_progress_line(progress));
   };
   options.on_finished = [](const Tuning& tuning) { print_result('\n' + tuning_as_text(tuning)); };
-  const auto tunings = tune_workloads(files.load([&] { return Session(options.device); }), options, relays);
+  const auto tunings =
+      tune_workloads(files.load([&] { return Session(options.device); }), options, remote_workers);
   if (tunings.back().interrupted) {
     print_notice(options.out.empty() ? "Interrupted. With --out, a search can be resumed."
                                      : "Interrupted. The same command carries on from here.");
@@ -162,7 +163,7 @@ int tune_command(int argc, char** argv) {
   if (dry_run) return count_spaces(files, open_session);
 
   const auto ranks = no_mpi ? nullptr : join_job();
-  std::optional<Relays> relays;
+  std::optional<RemoteWorkers> remote_workers;
   if (ranks) {
     auto task = joined(files.names(), " ");
     for (const auto& assignment : files.assignments()) task += " --set " + assignment;
@@ -171,12 +172,12 @@ int tune_command(int argc, char** argv) {
       relay_for_rank_zero(*ranks, options, task);
       return exit_ok;
     }
-    relays.emplace(*ranks, options, task);
+    remote_workers.emplace(*ranks, options, task);
   }
   // The other ranks read no files, so a device that one names would be rank 0's alone.
   files.complete(options, !ranks);
   read_earlier_results();
-  return tune_on_devices(files, std::move(options), relays ? &*relays : nullptr);
+  return tune_on_devices(files, std::move(options), remote_workers ? &*remote_workers : nullptr);
 }
 
 }  // namespace clgauge

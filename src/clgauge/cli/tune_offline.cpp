@@ -11,7 +11,7 @@
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/render/text/tune_tables.hpp"
 #include "clgauge/spec/space_census.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 #include "clgauge/tune/loop/replay.hpp"
 #include "clgauge/worker/failure.hpp"

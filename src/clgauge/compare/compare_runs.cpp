@@ -8,7 +8,7 @@
 #include "clgauge/compare/history.hpp"
 #include "clgauge/compare/student.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

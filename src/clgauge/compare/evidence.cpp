@@ -31,7 +31,7 @@ std::vector<double> Evidence::run_logs() const {
 RunIndex::RunIndex(const RunSet& set, std::string figure) : figure_(std::move(figure)) {
   for (const auto& run : set.runs) {
     for (const auto& benchmark : run.benchmarks) {
-      auto& seen = sightings_[benchmark.name];
+      auto& seen = occurrences_[benchmark.name];
       if (seen.empty()) names_.push_back(benchmark.name);
       if (!seen.empty() && !run.interrupted) superseded_.insert(seen.back().run);
       seen.push_back({&run, &benchmark});
@@ -40,12 +40,12 @@ RunIndex::RunIndex(const RunSet& set, std::string figure) : figure_(std::move(fi
 }
 
 bool RunIndex::was_dropped(std::string_view name) const {
-  return superseded_.contains(sightings_.at(name).back().run);
+  return superseded_.contains(occurrences_.at(name).back().run);
 }
 
 Evidence RunIndex::evidence(std::string_view name, Failures failures) const {
-  const auto found = sightings_.find(name);
-  if (found == sightings_.end()) return {};
+  const auto found = occurrences_.find(name);
+  if (found == occurrences_.end()) return {};
   Evidence evidence;
   std::vector<const RecordedBenchmark*> measured;
   std::vector<SideOutcome> outcomes;

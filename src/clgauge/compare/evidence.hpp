@@ -40,7 +40,7 @@ class RunIndex {
 
   /// In the order of their first appearance.
   const std::vector<std::string_view>& names() const { return names_; }
-  bool contains(std::string_view name) const { return sightings_.contains(name); }
+  bool contains(std::string_view name) const { return occurrences_.contains(name); }
   /// Whether a later run of the same suite has already done without it.
   bool was_dropped(std::string_view name) const;
 
@@ -50,7 +50,7 @@ class RunIndex {
   Evidence evidence(std::string_view name, Failures failures) const;
 
  private:
-  struct Sighting {
+  struct Occurrence {
     const RecordedRun* run;
     const RecordedBenchmark* benchmark;
   };
@@ -59,7 +59,7 @@ class RunIndex {
 
   std::string figure_;
   std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, std::vector<Sighting>> sightings_;
+  std::unordered_map<std::string_view, std::vector<Occurrence>> occurrences_;
   std::set<const RecordedRun*> superseded_;
 };
 

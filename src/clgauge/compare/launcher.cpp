@@ -11,7 +11,7 @@
 #include "clgauge/opencl/quirks.hpp"
 #include "clgauge/os/descriptor.hpp"
 #include "clgauge/os/interrupt.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/worker/inheritance.hpp"
 
 namespace clgauge {

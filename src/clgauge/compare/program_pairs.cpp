@@ -7,7 +7,7 @@
 #include "clgauge/compare/launcher.hpp"
 #include "clgauge/compare/run_set.hpp"
 #include "clgauge/core/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/formats/gzip/gzip_file.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

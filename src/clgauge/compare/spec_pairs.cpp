@@ -54,7 +54,7 @@ class SpecPairs : public PairSource {
   }
 
   void start_round() override {
-    if (worker_) worker_->dismiss();
+    if (worker_) worker_->shut_down();
     worker_.reset();
   }
 
@@ -93,22 +93,22 @@ class SpecPairs : public PairSource {
                    {"first", first},
                    {"seed", generator_()}});
     Attempt tried;
-    auto news = worker_->wait();
-    for (; news.message && news.message->contains("running"); news = worker_->wait()) {
-      const auto& side = news.message->at("running");
+    auto event = worker_->wait();
+    for (; event.message && event.message->contains("running"); event = worker_->wait()) {
+      const auto& side = event.message->at("running");
       tried.culprit = side.is_null() ? std::nullopt : std::optional(side.get<std::size_t>());
     }
-    if (news.loss || news.message->contains("status")) {
-      const auto failed = news.loss ? *news.loss : news.message->get<Measurement>();
+    if (event.loss || event.message->contains("status")) {
+      const auto failed = event.loss ? *event.loss : event.message->get<Measurement>();
       tried.failure = SideOutcome::of_failure(to_string(failed.status) + ": " + failed.message);
       worker_.reset();  // A stray write or a failed launch may have damaged it.
       return tried;
     }
     for (const std::size_t side : {0, 1}) {
       if (!pair.workloads[side].empty())
-        tried.outcomes[side] = SideOutcome::of_value(news.message->at("times").at(side));
+        tried.outcomes[side] = SideOutcome::of_value(event.message->at("times").at(side));
     }
-    for (const auto& warning : news.message->at("warnings"))
+    for (const auto& warning : event.message->at("warnings"))
       warnings.push_back(pair.name + ": " + warning.get<std::string>());
     return tried;
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 

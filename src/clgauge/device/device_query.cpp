@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "clgauge/device/amd_pci_domain.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -8,7 +8,7 @@
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/limits.hpp"
 #include "clgauge/expr/tree.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::expr {
 namespace {

@@ -10,7 +10,7 @@
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/limits.hpp"
 #include "clgauge/expr/operators.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge::expr {

@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "clgauge/expr/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge::expr {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "clgauge/formats/comparison_formats.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 

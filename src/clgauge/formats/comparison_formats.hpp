@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/comparison_text.hpp"
 
 namespace clgauge {
 

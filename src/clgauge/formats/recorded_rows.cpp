@@ -10,7 +10,7 @@
 #include "clgauge/formats/recorded_text.hpp"
 #include "clgauge/formats/run_file.hpp"
 #include "clgauge/results/json.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

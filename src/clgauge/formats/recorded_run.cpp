@@ -9,7 +9,7 @@
 
 #include "clgauge/formats/recorded_rows.hpp"
 #include "clgauge/os/files.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

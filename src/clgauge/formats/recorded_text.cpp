@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "clgauge/formats/recorded_run.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

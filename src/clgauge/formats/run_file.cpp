@@ -8,7 +8,7 @@
 
 #include "clgauge/core/version.hpp"
 #include "clgauge/stats/summary.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

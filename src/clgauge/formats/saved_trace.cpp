@@ -9,7 +9,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/results/json.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

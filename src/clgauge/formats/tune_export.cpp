@@ -8,7 +8,7 @@
 #include <map>
 
 #include "clgauge/render/text/tune_tables.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -10,7 +10,7 @@
 #include "clgauge/device/device_identity.hpp"
 #include "clgauge/os/files.hpp"
 #include "clgauge/os/terminal.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {
@@ -175,18 +175,18 @@ void require_updatable(const std::filesystem::path& path, bool with_replays) {
 void update_tune_file(const std::filesystem::path& path, std::vector<Tuning> tunings) {
   const auto fresh = std::ssize(tunings);
   for (auto& earlier : tunings_already_in(path)) {
-    const auto news = std::span(tunings).first(fresh);
+    const auto incoming = std::span(tunings).first(fresh);
     const auto is_its_kernel = [&](const Tuning& one) {
       return one.name == earlier.name &&
              compare_devices(identity_of(earlier.device), identity_of(one.device)).is_same_board();
     };
-    const auto sibling = std::ranges::find_if(news, is_its_kernel);
+    const auto sibling = std::ranges::find_if(incoming, is_its_kernel);
     const auto replacement = std::ranges::find_if(
-        news, [&](const Tuning& one) { return is_its_kernel(one) && one.sizes == earlier.sizes; });
-    if (sibling != news.end() && sibling->fingerprint != earlier.fingerprint) {
-      if (replacement == news.end())
+        incoming, [&](const Tuning& one) { return is_its_kernel(one) && one.sizes == earlier.sizes; });
+    if (sibling != incoming.end() && sibling->fingerprint != earlier.fingerprint) {
+      if (replacement == incoming.end())
         warn_of(path, earlier, "is dropped, since the kernel or its spec has changed");
-    } else if (replacement == news.end()) {
+    } else if (replacement == incoming.end()) {
       tunings.push_back(std::move(earlier));
     } else if (replacement->interrupted && !earlier.interrupted) {
       *replacement = std::move(earlier);  // A finished answer is worth more, and the journal has the rest.

@@ -13,7 +13,7 @@
 #include "clgauge/results/json.hpp"
 #include "clgauge/spec/variables.hpp"
 #include "clgauge/spec/workload.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -32,7 +32,7 @@ class MpiRanks : public Ranks {
 
   ~MpiRanks() override {
     if (is_abandoned_) return;
-    for (auto& parcel : outbox_) MPI_Wait(&parcel.request, MPI_STATUS_IGNORE);
+    for (auto& pending : outbox_) MPI_Wait(&pending.request, MPI_STATUS_IGNORE);
     MPI_Finalize();
   }
 
@@ -46,17 +46,17 @@ class MpiRanks : public Ranks {
     return name.data();
   }
 
-  // Two ranks that each waited to deliver a long letter to the other would wait for ever.
+  // Two ranks that each waited to deliver a long message to the other would wait for ever.
   void send(std::size_t to, std::string text) override {
-    auto& parcel = outbox_.emplace_back(Parcel{std::move(text), MPI_REQUEST_NULL});
-    MPI_Isend(parcel.text.data(), static_cast<int>(parcel.text.size()), MPI_CHAR, static_cast<int>(to), 0,
-              MPI_COMM_WORLD, &parcel.request);
+    auto& pending = outbox_.emplace_back(PendingSend{std::move(text), MPI_REQUEST_NULL});
+    MPI_Isend(pending.text.data(), static_cast<int>(pending.text.size()), MPI_CHAR, static_cast<int>(to), 0,
+              MPI_COMM_WORLD, &pending.request);
   }
 
-  std::optional<Letter> receive() override {
-    outbox_.remove_if([](Parcel& parcel) {
+  std::optional<Message> receive() override {
+    outbox_.remove_if([](PendingSend& pending) {
       int is_delivered = 0;
-      MPI_Test(&parcel.request, &is_delivered, MPI_STATUS_IGNORE);
+      MPI_Test(&pending.request, &is_delivered, MPI_STATUS_IGNORE);
       return is_delivered != 0;
     });
     int has_come = 0;
@@ -65,9 +65,9 @@ class MpiRanks : public Ranks {
     if (has_come == 0) return std::nullopt;
     int length = 0;
     MPI_Get_count(&status, MPI_CHAR, &length);
-    Letter letter{static_cast<std::size_t>(status.MPI_SOURCE), std::string(length, '\0')};
-    MPI_Recv(letter.text.data(), length, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    return letter;
+    Message message{static_cast<std::size_t>(status.MPI_SOURCE), std::string(length, '\0')};
+    MPI_Recv(message.text.data(), length, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return message;
   }
 
   // Not at once: the cause has yet to be printed.
@@ -77,13 +77,13 @@ class MpiRanks : public Ranks {
   }
 
  private:
-  struct Parcel {
+  struct PendingSend {
     std::string text;
     MPI_Request request;
   };
 
   Place on_machine_;
-  std::list<Parcel> outbox_;
+  std::list<PendingSend> outbox_;
   bool is_abandoned_ = false;
 };
 

@@ -7,7 +7,7 @@
 #include "clgauge/opencl/device_selection.hpp"
 #include "clgauge/opencl/errors.hpp"
 #include "clgauge/opencl/quirks.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

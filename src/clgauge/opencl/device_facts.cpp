@@ -5,7 +5,7 @@
 
 #include "clgauge/device/device_query.hpp"
 #include "clgauge/opencl/errors.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/device/device_identity.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "clgauge/opencl/quirks.hpp"
 #include "clgauge/os/activity.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

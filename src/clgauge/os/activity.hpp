@@ -9,7 +9,7 @@ namespace clgauge {
 enum class Activity : std::uint8_t { host_work, building, launching };
 
 /// Shared with a worker's parent. A store costs nothing beside a launch, where a message would disturb it.
-struct ActivityBoard {
+struct SharedActivity {
   std::atomic<Activity> activity{Activity::host_work};
   /// Tells one launch from the next.
   std::atomic<std::uint64_t> changes{0};
@@ -17,8 +17,8 @@ struct ActivityBoard {
   std::atomic<int> subject{0};
 };
 
-/// From now on, this process shows its activity on `board`.
-void show_activity_on(ActivityBoard& board);
+/// From now on, this process shows its activity on `shared_activity`.
+void show_activity_on(SharedActivity& shared_activity);
 
 void show_subject(int subject);
 int shown_subject();

@@ -8,7 +8,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/descriptor.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

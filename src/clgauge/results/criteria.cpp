@@ -7,7 +7,7 @@
 #include "clgauge/results/run_report.hpp"
 #include "clgauge/spec/field.hpp"
 #include "clgauge/spec/limits.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

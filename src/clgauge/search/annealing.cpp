@@ -10,14 +10,14 @@ class Annealing : public Strategy {
   using Strategy::Strategy;
 
  private:
-  static constexpr std::size_t opening_points = 8;
+  static constexpr std::size_t initial_points = 8;
   static constexpr std::size_t cycle = 50;
   /// In the logarithm of the time: at first, a step to 1.2 times the time is taken once in e tries.
   static constexpr double hottest = 0.2;
   static constexpr double cooling = 0.9;
 
-  std::optional<Point> propose() override {
-    if (has_hints() || told_ < opening_points || best_.cost == failed_cost) return opening_point();
+  std::optional<SpaceIndex> propose() override {
+    if (has_hints() || told_ < initial_points || best_.cost == failed_cost) return initial_point();
     if (auto near = random_neighbour(current_.point)) return near;
     current_.cost = failed_cost;  // A dead end: the next result is taken, whatever it is.
     return random_point();
@@ -26,7 +26,7 @@ class Annealing : public Strategy {
   void learn(const Observation& observation) override {
     if (observation.cost < best_.cost) best_ = observation;
     const double temperature = hottest * std::pow(cooling, ++told_ % cycle);
-    if (told_ <= opening_points || told_ % cycle == 0) {
+    if (told_ <= initial_points || told_ % cycle == 0) {
       current_ = best_;
     } else if (observation.cost < current_.cost * std::pow(1 - generator().fraction(), -temperature)) {
       current_ = observation;

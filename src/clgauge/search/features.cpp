@@ -61,7 +61,7 @@ void FeatureMap::add(std::size_t axis, std::vector<float> values, double weight)
   prior_weights_.push_back(weight);
 }
 
-Features FeatureMap::of(const Point& point) const {
+Features FeatureMap::of(const SpaceIndex& point) const {
   Features features;
   features.reserve(columns_.size());
   for (const auto& [axis, values] : columns_) features.push_back(values[point[axis]]);

@@ -13,7 +13,7 @@ class FeatureMap {
   explicit FeatureMap(const std::vector<Axis>& axes);
 
   /// Two features differ by their distance, or by 1 if that is less.
-  Features of(const Point& point) const;
+  Features of(const SpaceIndex& point) const;
   /// For each feature, how much a difference in it is taken to matter before there are results.
   const std::vector<double>& prior_weights() const { return prior_weights_; }
 

@@ -15,8 +15,8 @@ class Genetic : public Strategy {
   static constexpr double mutation_chance = 0.3;
   static constexpr int most_matings = 20;
 
-  std::optional<Point> propose() override {
-    if (has_hints() || population_.size() < population_size) return opening_point();
+  std::optional<SpaceIndex> propose() override {
+    if (has_hints() || population_.size() < population_size) return initial_point();
     for (int mating = 0; mating < most_matings; ++mating) {
       auto child = parent();
       const auto& other = parent();
@@ -32,7 +32,7 @@ class Genetic : public Strategy {
   }
 
   /// The fastest of three.
-  const Point& parent() {
+  const SpaceIndex& parent() {
     const auto draw = [&] { return generator().below(population_.size()); };
     return population_[std::min({draw(), draw(), draw()})].point;
   }

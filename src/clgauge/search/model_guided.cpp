@@ -14,7 +14,7 @@ class ModelGuided : public Strategy {
       : Strategy(setup), features_(space().axes()), model_(features_.prior_weights()) {}
 
  private:
-  static constexpr std::size_t opening_points = 10;
+  static constexpr std::size_t initial_points = 10;
   /// A proposal's cost grows with the square of the points in the model.
   static constexpr std::size_t most_remembered = 224;
   static constexpr std::size_t forgotten_at_once = 32;
@@ -78,11 +78,12 @@ class ModelGuided : public Strategy {
     for (const auto& point : pending()) model_.expect(features_.of(point));
   }
 
-  std::optional<Point> climb_from(std::vector<Point> points) {
-    std::set<Point> seen;
-    std::vector<std::pair<double, Point>> rated;
+  std::optional<SpaceIndex> climb_from(std::vector<SpaceIndex> points) {
+    std::set<SpaceIndex> seen;
+    std::vector<std::pair<double, SpaceIndex>> rated;
     for (int step = 0;; ++step) {
-      std::erase_if(points, [&](const Point& point) { return !is_new(point) || !seen.insert(point).second; });
+      std::erase_if(points,
+                    [&](const SpaceIndex& point) { return !is_new(point) || !seen.insert(point).second; });
       std::vector<Features> features;
       features.reserve(points.size());
       for (const auto& point : points) features.push_back(features_.of(point));
@@ -98,7 +99,7 @@ class ModelGuided : public Strategy {
     }
   }
 
-  void add_neighbours(std::vector<Point>& points, const Point& centre) {
+  void add_neighbours(std::vector<SpaceIndex>& points, const SpaceIndex& centre) {
     auto near = space().neighbours(centre, generator());
     if (near.size() > most_neighbours) {
       generator().shuffle(near);
@@ -107,12 +108,12 @@ class ModelGuided : public Strategy {
     std::ranges::move(near, std::back_inserter(points));
   }
 
-  std::optional<Point> propose() override {
+  std::optional<SpaceIndex> propose() override {
     const auto order = ranking();
     const bool has_a_lead = !order.empty() && known_[order.front()].cost < known_[order.back()].cost;
-    if (has_hints() || told_ + pending().size() < opening_points || !has_a_lead) return opening_point();
+    if (has_hints() || told_ + pending().size() < initial_points || !has_a_lead) return initial_point();
     update_model(order);
-    std::vector<Point> starts;
+    std::vector<SpaceIndex> starts;
     for (std::size_t i = 0; i < std::min(leaders_searched, order.size()); ++i)
       add_neighbours(starts, known_[order[i]].point);
     for (std::size_t i = 0; i < random_starts; ++i) starts.push_back(space().sample(generator()));

@@ -18,15 +18,16 @@ std::optional<std::uint32_t> nearest_on(const Axis& axis, const Setting& value) 
   return static_cast<std::uint32_t>(nearest - axis.begin());
 }
 
-std::optional<Point> Space::settled(Point point) const {
+std::optional<SpaceIndex> Space::settled(SpaceIndex point) const {
   return contains(point) ? std::optional(std::move(point)) : std::nullopt;
 }
 
-std::vector<Point> Space::variations(const Point& point, std::size_t axis, Generator& generator) const {
+std::vector<SpaceIndex> Space::variations(const SpaceIndex& point, std::size_t axis,
+                                          Generator& generator) const {
   constexpr std::size_t most = 32;
   constexpr std::size_t reach = 4;
   const auto length = axes()[axis].size();
-  std::vector<Point> points;
+  std::vector<SpaceIndex> points;
   for (std::size_t i = 0; i < std::min(length, most); ++i) {
     const auto value = length <= most   ? i
                        : i <= 2 * reach ? point[axis] + i - reach
@@ -37,8 +38,8 @@ std::vector<Point> Space::variations(const Point& point, std::size_t axis, Gener
   return points;
 }
 
-std::vector<Point> Space::neighbours(const Point& point, Generator& generator) const {
-  std::vector<Point> points;
+std::vector<SpaceIndex> Space::neighbours(const SpaceIndex& point, Generator& generator) const {
+  std::vector<SpaceIndex> points;
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     for (auto& other : variations(point, axis, generator)) {
       if (contains(other)) points.push_back(std::move(other));
@@ -47,14 +48,17 @@ std::vector<Point> Space::neighbours(const Point& point, Generator& generator) c
   return points;
 }
 
-ListedSpace::ListedSpace(std::vector<std::string> names, std::vector<Axis> axes, std::vector<Point> points)
+ListedSpace::ListedSpace(std::vector<std::string> names, std::vector<Axis> axes,
+                         std::vector<SpaceIndex> points)
     : names_(std::move(names)), axes_(std::move(axes)), points_(std::move(points)) {
   std::ranges::sort(points_);
 }
 
-bool ListedSpace::contains(const Point& point) const { return std::ranges::binary_search(points_, point); }
+bool ListedSpace::contains(const SpaceIndex& point) const {
+  return std::ranges::binary_search(points_, point);
+}
 
-std::function<std::optional<Point>()> ListedSpace::in_order() const {
+std::function<std::optional<SpaceIndex>()> ListedSpace::in_order() const {
   return [this, next = std::size_t{0}]() mutable {
     return next < points_.size() ? std::optional(points_[next++]) : std::nullopt;
   };

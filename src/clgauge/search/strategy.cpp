@@ -3,7 +3,7 @@
 #include <map>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {
@@ -14,7 +14,7 @@ class Exhaustive : public Strategy {
   bool learns() const override { return false; }
 
  private:
-  std::optional<Point> propose() override { return std::nullopt; }
+  std::optional<SpaceIndex> propose() override { return std::nullopt; }
 };
 
 class Random : public Strategy {
@@ -23,7 +23,7 @@ class Random : public Strategy {
   bool learns() const override { return false; }
 
  private:
-  std::optional<Point> propose() override { return opening_point(); }
+  std::optional<SpaceIndex> propose() override { return initial_point(); }
 };
 
 template <class Kind>
@@ -39,7 +39,7 @@ Strategy::Strategy(const Setup& setup)
       hints_(setup.hints.begin(), setup.hints.end()),
       next_in_order_(space_.in_order()) {}
 
-std::optional<Point> Strategy::ask() {
+std::optional<SpaceIndex> Strategy::ask() {
   auto point = propose();
   while (!point || !taken_.insert(*point).second) {
     point = next_in_order_();
@@ -55,7 +55,7 @@ void Strategy::tell(const Observation& observation) {
   learn(observation);
 }
 
-std::optional<Point> Strategy::random_point() {
+std::optional<SpaceIndex> Strategy::random_point() {
   // A resumed search draws the points in its journal again. Misses beyond those mean that so little of the
   // space is left that its order no longer matters.
   constexpr std::size_t spare_tries = 200;
@@ -66,13 +66,13 @@ std::optional<Point> Strategy::random_point() {
   return std::nullopt;
 }
 
-std::optional<Point> Strategy::random_neighbour(const Point& point) {
+std::optional<SpaceIndex> Strategy::random_neighbour(const SpaceIndex& point) {
   auto near = space_.neighbours(point, generator_);
-  std::erase_if(near, [&](const Point& one) { return !is_new(one); });
+  std::erase_if(near, [&](const SpaceIndex& one) { return !is_new(one); });
   return near.empty() ? std::nullopt : std::optional(near[generator_.below(near.size())]);
 }
 
-std::optional<Point> Strategy::opening_point() {
+std::optional<SpaceIndex> Strategy::initial_point() {
   while (!hints_.empty()) {
     auto hint = std::move(hints_.front());
     hints_.pop_front();

@@ -13,7 +13,7 @@ namespace clgauge {
 inline constexpr double failed_cost = HUGE_VAL;
 
 struct Observation {
-  Point point;
+  SpaceIndex point;
   /// A time, in any unit.
   double cost = failed_cost;
 };
@@ -26,14 +26,14 @@ class Strategy {
     const Space& space;
     std::uint64_t seed = 0;
     /// Valid points that did well elsewhere, the most promising first.
-    std::vector<Point> hints{};
+    std::vector<SpaceIndex> hints{};
   };
 
   explicit Strategy(const Setup& setup);
   virtual ~Strategy() = default;
 
   /// A point that it has neither given nor been told of. Nothing once the space is used up.
-  std::optional<Point> ask();
+  std::optional<SpaceIndex> ask();
   /// Also of points that it did not propose: the baseline, and those in the journal.
   void tell(const Observation& observation);
   /// Whether results change its proposals, so that it should not be asked far ahead of them.
@@ -41,29 +41,29 @@ class Strategy {
 
  protected:
   /// A new point. Without one, ask() takes the next in the space's order.
-  virtual std::optional<Point> propose() = 0;
+  virtual std::optional<SpaceIndex> propose() = 0;
   virtual void learn(const Observation& /*observation*/) {}
 
-  bool is_new(const Point& point) const { return !taken_.contains(point); }
+  bool is_new(const SpaceIndex& point) const { return !taken_.contains(point); }
   // Each gives a new point, or nothing if it finds none quickly.
-  std::optional<Point> random_point();
-  std::optional<Point> random_neighbour(const Point& point);
+  std::optional<SpaceIndex> random_point();
+  std::optional<SpaceIndex> random_neighbour(const SpaceIndex& point);
   /// A hint, or else a random point.
-  std::optional<Point> opening_point();
+  std::optional<SpaceIndex> initial_point();
 
   const Space& space() const { return space_; }
   Generator& generator() { return generator_; }
   bool has_hints() const { return !hints_.empty(); }
   /// Given, and not yet told.
-  const std::set<Point>& pending() const { return pending_; }
+  const std::set<SpaceIndex>& pending() const { return pending_; }
 
  private:
   const Space& space_;
   Generator generator_;
-  std::deque<Point> hints_;
-  std::set<Point> taken_;
-  std::set<Point> pending_;
-  std::function<std::optional<Point>()> next_in_order_;
+  std::deque<SpaceIndex> hints_;
+  std::set<SpaceIndex> taken_;
+  std::set<SpaceIndex> pending_;
+  std::function<std::optional<SpaceIndex>()> next_in_order_;
   bool is_nearly_used_up_ = false;
 };
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "clgauge/source/source_outline.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

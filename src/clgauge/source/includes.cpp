@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;

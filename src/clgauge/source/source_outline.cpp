@@ -4,7 +4,7 @@
 #include <cctype>
 #include <set>
 
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

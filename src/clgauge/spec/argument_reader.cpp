@@ -2,7 +2,7 @@
 
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/argument.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

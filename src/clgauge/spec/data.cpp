@@ -9,7 +9,7 @@
 #include "clgauge/spec/document.hpp"
 #include "clgauge/spec/element.hpp"
 #include "clgauge/spec/npy.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

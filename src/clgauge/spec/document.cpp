@@ -11,7 +11,7 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/limits.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "clgauge/expr/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 

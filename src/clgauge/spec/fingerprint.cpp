@@ -5,7 +5,7 @@
 
 #include "clgauge/spec/spec.hpp"
 #include "clgauge/spec/workload.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

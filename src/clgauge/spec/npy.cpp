@@ -8,7 +8,7 @@
 
 #include "clgauge/expr/error.hpp"
 #include "clgauge/spec/document.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

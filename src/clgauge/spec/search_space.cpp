@@ -12,13 +12,13 @@
 namespace clgauge {
 namespace {
 
-Point first_point_of(const SearchSpace& space) {
+SpaceIndex first_point_of(const SearchSpace& space) {
   SpaceWalk walk(space);
   const auto stop = walk.advance(quick_search_steps);
   if (stop == SpaceWalk::Stop::out_of_steps) {
     SpaceWalk descents(space);
     Generator generator(0);
-    for (Point point; descents.steps() < quick_search_steps;) {
+    for (SpaceIndex point; descents.steps() < quick_search_steps;) {
       if (descents.draw(generator, point) > 0) return point;
     }
   }
@@ -77,7 +77,7 @@ std::vector<SearchSpace::Factor> SearchSpace::factors() const {
 }
 
 Configuration SearchSpace::first() const {
-  Point point(parameters_.size());
+  SpaceIndex point(parameters_.size());
   for (const auto& [space, positions] : factors()) {
     const auto part = first_point_of(space);
     for (std::size_t i = 0; i < part.size(); ++i) point[positions[i]] = part[i];
@@ -90,7 +90,7 @@ bool SearchSpace::contains(const Configuration& configuration) const {
   return point && SpaceWalk(*this).accepts(*point);
 }
 
-Configuration SearchSpace::configuration_at(const Point& point) const {
+Configuration SearchSpace::configuration_at(const SpaceIndex& point) const {
   Configuration chosen;
   chosen.reserve(parameters_.size());
   for (std::size_t i = 0; i < parameters_.size(); ++i)
@@ -98,9 +98,9 @@ Configuration SearchSpace::configuration_at(const Point& point) const {
   return chosen;
 }
 
-std::optional<Point> SearchSpace::point_of(const Configuration& configuration) const {
+std::optional<SpaceIndex> SearchSpace::point_of(const Configuration& configuration) const {
   if (configuration.size() != parameters_.size()) return std::nullopt;
-  Point point;
+  SpaceIndex point;
   for (const auto& [name, values] : parameters_) {
     const auto* const value = find_setting(configuration, name);
     const auto found = value != nullptr ? std::ranges::find(values, *value) : values.end();

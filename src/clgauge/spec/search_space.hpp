@@ -8,7 +8,7 @@
 #include "clgauge/core/settings.hpp"
 #include "clgauge/spec/formula.hpp"
 #include "clgauge/spec/limits.hpp"
-#include "clgauge/spec/point.hpp"
+#include "clgauge/spec/space_index.hpp"
 
 namespace clgauge {
 
@@ -40,9 +40,9 @@ class SearchSpace {
   /// The order of the names does not matter.
   bool contains(const Configuration& configuration) const;
 
-  Configuration configuration_at(const Point& point) const;
+  Configuration configuration_at(const SpaceIndex& point) const;
   /// Nothing unless each parameter has one of its values. The constraints are not applied.
-  std::optional<Point> point_of(const Configuration& configuration) const;
+  std::optional<SpaceIndex> point_of(const Configuration& configuration) const;
 
   struct Factor;
   /// The sets of parameters that no constraint ties to each other. The space is their product.

@@ -3,7 +3,7 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/spec/spec.hpp"
 #include "clgauge/spec/workload.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 // A workload travels as its spec's text, which the receiver parses again: so its messages are the same.
 

@@ -31,7 +31,7 @@ SpaceCensus::SpaceCensus(const SearchSpace& space, std::uint64_t steps)
 
 double SpaceCensus::take_count(Part& part, std::uint64_t steps) {
   auto& walk = part.walk;
-  const auto keep = [&](const Point& point) {
+  const auto keep = [&](const SpaceIndex& point) {
     const bool has_room = part.members.size() < most_kept_positions;
     if (has_room) part.members.insert(part.members.end(), point.begin(), point.end());
     return has_room;
@@ -52,7 +52,7 @@ double SpaceCensus::take_count(Part& part, std::uint64_t steps) {
   double sum = 0;
   std::size_t draws = 0;
   const auto end = walk.steps() + steps;
-  for (Point point; draws == 0 || walk.steps() < end; ++draws) {
+  for (SpaceIndex point; draws == 0 || walk.steps() < end; ++draws) {
     const double choices = walk.draw(generator, point);
     if (choices > 0) keep(point);
     sum += choices;
@@ -67,14 +67,14 @@ std::string SpaceCensus::count_in_words() const {
                                                     : fmt::format("about {:.2g}", count_);
 }
 
-Point SpaceCensus::sample(Generator& generator) const {
-  Point whole(dimensions_);
+SpaceIndex SpaceCensus::sample(Generator& generator) const {
+  SpaceIndex whole(dimensions_);
   for (const auto& part : parts_) {
     const auto& [space, positions] = part.factor;
     const auto width = positions.size();
     if (width == 0) continue;
     const auto member = std::span(part.members).subspan(generator.below(part.members.size() / width) * width);
-    Point point(member.begin(), member.begin() + std::ssize(positions));
+    SpaceIndex point(member.begin(), member.begin() + std::ssize(positions));
     // Moves that are as likely as their reverse lead away from the kept points, and towards a uniform choice.
     for (std::size_t move = 0; !part.is_listed && move < moves_in_a_sample * width; ++move) {
       const auto i = generator.below(width);

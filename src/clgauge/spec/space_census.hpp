@@ -21,7 +21,7 @@ class SpaceCensus {
   /// "4362", or "about 3.1e+11".
   std::string count_in_words() const;
   /// A valid point. All are equally likely where every factor is listed, and otherwise roughly so.
-  Point sample(Generator& generator) const;
+  SpaceIndex sample(Generator& generator) const;
 
  private:
   struct Part {

@@ -6,6 +6,6 @@
 namespace clgauge {
 
 /// A place in a search space: for each of its dimensions, the position of a value in that dimension's list.
-using Point = std::vector<std::uint32_t>;
+using SpaceIndex = std::vector<std::uint32_t>;
 
 }  // namespace clgauge

@@ -61,7 +61,7 @@ bool SpaceWalk::sift() {
   return true;
 }
 
-bool SpaceWalk::passes(std::vector<Check>& checks, const Point& point) {
+bool SpaceWalk::passes(std::vector<Check>& checks, const SpaceIndex& point) {
   ++steps_;
   for (auto& check : checks) {
     for (const auto& [index, level] : check.inputs) check.values[index] = levels_[level].values[point[level]];
@@ -100,7 +100,7 @@ bool SpaceWalk::advance() {
   return stop == Stop::found;
 }
 
-bool SpaceWalk::accepts(const Point& point) {
+bool SpaceWalk::accepts(const SpaceIndex& point) {
   for (std::size_t i = 0; has_options_ && i < levels_.size(); ++i) {
     if (!std::ranges::binary_search(levels_[i].options, point[i]) || !passes(levels_[i].joint_checks, point))
       return false;
@@ -108,7 +108,7 @@ bool SpaceWalk::accepts(const Point& point) {
   return has_options_;
 }
 
-double SpaceWalk::draw(Generator& generator, Point& point) {
+double SpaceWalk::draw(Generator& generator, SpaceIndex& point) {
   point.resize(levels_.size());
   double choices = has_options_ ? 1 : 0;
   std::vector<std::uint32_t> open;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "clgauge/core/generator.hpp"
-#include "clgauge/spec/point.hpp"
 #include "clgauge/spec/search_space.hpp"
+#include "clgauge/spec/space_index.hpp"
 
 namespace clgauge {
 
@@ -20,14 +20,14 @@ class SpaceWalk {
   Stop advance(std::uint64_t step_limit);
   /// Whether there is a next one. Throws InputError if it is over the space's limit of steps away.
   bool advance();
-  const Point& point() const { return point_; }
+  const SpaceIndex& point() const { return point_; }
   std::uint64_t steps() const { return steps_; }
 
   // These two leave the walk where it is.
-  bool accepts(const Point& point);
+  bool accepts(const SpaceIndex& point);
   /// One descent by random choices. Returns 0 at a dead end, and otherwise the product of the choices that it
   /// had: the mean of many is the number of valid points (Knuth's estimator).
-  double draw(Generator& generator, Point& point);
+  double draw(Generator& generator, SpaceIndex& point);
 
   /// After a pass that found nothing: blames the constraint that was reached and never satisfied.
   [[noreturn]] void throw_empty() const;
@@ -53,12 +53,12 @@ class SpaceWalk {
 
   void add(const Formula& constraint);
   bool sift();
-  bool passes(std::vector<Check>& checks, const Point& point);
+  bool passes(std::vector<Check>& checks, const SpaceIndex& point);
 
   const SearchSpace* space_;
   std::vector<Level> levels_;
   std::vector<Check> fixed_checks_;
-  Point point_;
+  SpaceIndex point_;
   std::size_t depth_ = 0;
   bool has_options_ = false;
   bool ended_ = false;

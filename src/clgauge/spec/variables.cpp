@@ -10,7 +10,7 @@
 #include "clgauge/expr/error.hpp"
 #include "clgauge/expr/lexer.hpp"
 #include "clgauge/expr/limits.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "clgauge/os/files.hpp"
 #include "clgauge/spec/spec.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

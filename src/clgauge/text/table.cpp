@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -34,7 +34,7 @@ CandidateSpace::CandidateSpace(const Workload& workload, const std::optional<Gro
       limits_(limits),
       configurations_(workload.space()),
       census_(configurations_),
-      judge_(configurations_),
+      checker_(configurations_),
       size_(census_.count()),
       size_is_exact_(census_.is_exact()) {
   for (const auto& [name, values] : configurations_.parameters()) {
@@ -52,7 +52,7 @@ CandidateSpace::CandidateSpace(const Workload& workload, const std::optional<Gro
 }
 
 void CandidateSpace::count_local_sizes() {
-  const auto count_at = [&](const Point& point) {
+  const auto count_at = [&](const SpaceIndex& point) {
     const auto& locals = locals_at(point);
     local_dimensions_ = std::max(local_dimensions_, locals.front().dimensions());
     return static_cast<double>(locals.size());
@@ -72,7 +72,7 @@ void CandidateSpace::count_local_sizes() {
   size_is_exact_ = false;
 }
 
-const std::vector<Extent>& CandidateSpace::locals_at(const Point& point) const {
+const std::vector<Extent>& CandidateSpace::locals_at(const SpaceIndex& point) const {
   const auto geometry =
       limits_ ? geometry_if_any(workload_, configurations_.configuration_at(point)) : GeometryPlan();
   if (locals_by_global_.size() > most_global_sizes_kept) locals_by_global_.clear();
@@ -84,13 +84,13 @@ const std::vector<Extent>& CandidateSpace::locals_at(const Point& point) const {
   return locals;
 }
 
-Extent CandidateSpace::local_at(const Point& point) const {
+Extent CandidateSpace::local_at(const SpaceIndex& point) const {
   std::vector<std::size_t> sides;
   for (const auto position : std::span(point).last(local_dimensions_)) sides.push_back(position + 1);
   return sides.empty() ? Extent() : Extent::from(sides);
 }
 
-Point CandidateSpace::with_local(Point point, const Extent& local) const {
+SpaceIndex CandidateSpace::with_local(SpaceIndex point, const Extent& local) const {
   point.resize(configurations_.parameters().size());
   for (std::size_t d = 0; d < local_dimensions_; ++d)
     point.push_back(static_cast<std::uint32_t>(local[d] - 1));
@@ -99,23 +99,23 @@ Point CandidateSpace::with_local(Point point, const Extent& local) const {
 
 bool CandidateSpace::allows(const Configuration& configuration) const {
   const auto point = configurations_.point_of(configuration);
-  return point && judge_.accepts(*point);
+  return point && checker_.accepts(*point);
 }
 
-Candidate CandidateSpace::candidate_at(const Point& point) const {
+Candidate CandidateSpace::candidate_at(const SpaceIndex& point) const {
   return {configurations_.configuration_at(point),
           locals_at(point).front().empty() ? LocalSize::heuristic() : LocalSize(local_at(point))};
 }
 
-std::optional<Point> CandidateSpace::point_of(const Candidate& candidate) const {
+std::optional<SpaceIndex> CandidateSpace::point_of(const Candidate& candidate) const {
   const auto point = configurations_.point_of(candidate.parameters);
   if (!point || candidate.local == LocalSize::driver()) return std::nullopt;
   if (limits_ && candidate.local.extent.total() > limits_->device_max_size) return std::nullopt;
   return with_local(*point, candidate.local.extent);
 }
 
-std::optional<Point> CandidateSpace::settled(Point point) const {
-  if (!judge_.accepts(point)) return std::nullopt;
+std::optional<SpaceIndex> CandidateSpace::settled(SpaceIndex point) const {
+  if (!checker_.accepts(point)) return std::nullopt;
   const auto wanted = local_at(point);
   const auto gap = [&](const Extent& local) {
     double product = 1;
@@ -128,14 +128,14 @@ std::optional<Point> CandidateSpace::settled(Point point) const {
   return with_local(std::move(point), nearest);
 }
 
-Point CandidateSpace::sample(Generator& generator) const {
+SpaceIndex CandidateSpace::sample(Generator& generator) const {
   const auto point = census_.sample(generator);
   const auto& locals = locals_at(point);
   return with_local(point, locals[generator.below(locals.size())]);
 }
 
-std::function<std::optional<Point>()> CandidateSpace::in_order() const {
-  return [this, walk = judge_, left = std::vector<Extent>()]() mutable -> std::optional<Point> {
+std::function<std::optional<SpaceIndex>()> CandidateSpace::in_order() const {
+  return [this, walk = checker_, left = std::vector<Extent>()]() mutable -> std::optional<SpaceIndex> {
     if (left.empty()) {
       if (!walk.advance()) return std::nullopt;
       left = locals_at(walk.point());
@@ -147,8 +147,8 @@ std::function<std::optional<Point>()> CandidateSpace::in_order() const {
   };
 }
 
-std::vector<Point> CandidateSpace::neighbours(const Point& point, Generator& generator) const {
-  std::vector<Point> points;
+std::vector<SpaceIndex> CandidateSpace::neighbours(const SpaceIndex& point, Generator& generator) const {
+  std::vector<SpaceIndex> points;
   for (std::size_t axis = 0; axis < configurations_.parameters().size(); ++axis) {
     for (auto& other : variations(point, axis, generator)) {
       if (auto valid = settled(std::move(other))) points.push_back(std::move(*valid));

@@ -27,32 +27,32 @@ class CandidateSpace : public Space {
   double configuration_count() const { return census_.count(); }
   bool size_is_exact() const { return size_is_exact_; }
   bool allows(const Configuration& configuration) const;
-  Candidate candidate_at(const Point& point) const;
+  Candidate candidate_at(const SpaceIndex& point) const;
   /// Nothing where the driver chooses the local size.
-  std::optional<Point> point_of(const Candidate& candidate) const;
+  std::optional<SpaceIndex> point_of(const Candidate& candidate) const;
 
   const std::vector<Axis>& axes() const override { return axes_; }
   const std::vector<std::string>& names() const override { return names_; }
-  bool contains(const Point& point) const override { return settled(point) == point; }
+  bool contains(const SpaceIndex& point) const override { return settled(point) == point; }
   /// With the nearest local size that suits its configuration.
-  std::optional<Point> settled(Point point) const override;
-  Point sample(Generator& generator) const override;
+  std::optional<SpaceIndex> settled(SpaceIndex point) const override;
+  SpaceIndex sample(Generator& generator) const override;
   /// The local sizes of one configuration come together.
-  std::function<std::optional<Point>()> in_order() const override;
-  std::vector<Point> neighbours(const Point& point, Generator& generator) const override;
+  std::function<std::optional<SpaceIndex>()> in_order() const override;
+  std::vector<SpaceIndex> neighbours(const SpaceIndex& point, Generator& generator) const override;
 
  private:
   void count_local_sizes();
   /// At least one. An empty extent leaves the choice to the spec, the kernel or the heuristic.
-  const std::vector<Extent>& locals_at(const Point& point) const;
-  Extent local_at(const Point& point) const;
-  Point with_local(Point point, const Extent& local) const;
+  const std::vector<Extent>& locals_at(const SpaceIndex& point) const;
+  Extent local_at(const SpaceIndex& point) const;
+  SpaceIndex with_local(SpaceIndex point, const Extent& local) const;
 
   Workload workload_;
   std::optional<GroupLimits> limits_;
   SearchSpace configurations_;
   SpaceCensus census_;
-  mutable SpaceWalk judge_;
+  mutable SpaceWalk checker_;
   std::vector<Axis> axes_;
   std::vector<std::string> names_;
   std::size_t local_dimensions_ = 0;

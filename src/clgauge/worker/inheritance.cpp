@@ -7,13 +7,13 @@
 
 namespace clgauge {
 
-// A fresh page is zeros, which is a board at rest.
-std::shared_ptr<ActivityBoard> map_board(int descriptor) {
+// A fresh page is zeros, which is a process at rest.
+std::shared_ptr<SharedActivity> map_shared_activity(int descriptor) {
   void* const page =
-      ::mmap(nullptr, sizeof(ActivityBoard), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+      ::mmap(nullptr, sizeof(SharedActivity), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (page == MAP_FAILED) throw Error("cannot share memory with a worker process: " + last_system_error());
-  return {static_cast<ActivityBoard*>(page),
-          [](ActivityBoard* board) { ::munmap(board, sizeof(ActivityBoard)); }};
+  return {static_cast<SharedActivity*>(page),
+          [](SharedActivity* shared_activity) { ::munmap(shared_activity, sizeof(SharedActivity)); }};
 }
 
 }  // namespace clgauge

@@ -12,8 +12,8 @@ namespace clgauge {
 inline constexpr const char* worker_variable = "CLGAUGE_WORKER";
 /// High, to stay clear of those that a shell hands to the program.
 inline constexpr int worker_channel_descriptor = 200;
-inline constexpr int worker_board_descriptor = 201;
+inline constexpr int worker_shared_activity_descriptor = 201;
 
-std::shared_ptr<ActivityBoard> map_board(int descriptor);
+std::shared_ptr<SharedActivity> map_shared_activity(int descriptor);
 
 }  // namespace clgauge

@@ -10,7 +10,7 @@
 
 #include "clgauge/opencl/quirks.hpp"
 #include "clgauge/os/process.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/worker/failure.hpp"
 #include "clgauge/worker/inheritance.hpp"
 
@@ -31,8 +31,8 @@ void serve_as_worker(std::string_view role, const std::function<void(Channel&)>&
   ::fcntl(worker_channel_descriptor, F_SETFD, FD_CLOEXEC);
 
   Channel channel{Descriptor(worker_channel_descriptor)};
-  const auto board = map_board(Descriptor(worker_board_descriptor).number());
-  show_activity_on(*board);
+  const auto shared_activity = map_shared_activity(Descriptor(worker_shared_activity_descriptor).number());
+  show_activity_on(*shared_activity);
   try {
     serve(channel);
   } catch (const std::exception& error) {

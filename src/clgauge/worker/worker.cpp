@@ -20,13 +20,13 @@ namespace clgauge {
 Worker::Worker(std::string_view role, Deadlines deadlines, bool silent) : deadlines_(deadlines) {
   std::array<int, 2> sockets{};
   const Descriptor page(::memfd_create("clgauge-activity", MFD_CLOEXEC));
-  if (!page || ::ftruncate(page.number(), sizeof(ActivityBoard)) != 0 ||
+  if (!page || ::ftruncate(page.number(), sizeof(SharedActivity)) != 0 ||
       ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
     throw Error("cannot connect to a worker process: " + last_system_error());
   }
   channel_ = Channel(Descriptor(sockets[0]));
   const Descriptor far_end(sockets[1]);
-  board_ = map_board(page.number());
+  shared_activity_ = map_shared_activity(page.number());
 
   auto command = own_command();
   command.environment[worker_variable] = fmt::format("{} {}", role, ::getpid());
@@ -35,19 +35,19 @@ Worker::Worker(std::string_view role, Deadlines deadlines, bool silent) : deadli
   command.descriptors = {{output, STDERR_FILENO},
                          {output, STDOUT_FILENO},
                          {far_end.number(), worker_channel_descriptor},
-                         {page.number(), worker_board_descriptor}};
+                         {page.number(), worker_shared_activity_descriptor}};
   // After Ctrl-C, we decide what becomes of it.
   command.blocked_signals = signal_set({SIGINT, SIGTERM});
   if (const auto failure = process_.emplace(command).start_failure())
     throw Error(fmt::format("{} cannot be started: {}", command.arguments.front(), *failure));
 }
 
-Worker::News Worker::lose(Status status, std::string cause) {
+Worker::Event Worker::lose(Status status, std::string cause) {
   process_->stop(Seconds(0));
   return {.from = this, .loss = Measurement::failure(status, std::move(cause))};
 }
 
-std::optional<Worker::News> Worker::take_message() {
+std::optional<Worker::Event> Worker::take_message() {
   const auto line = channel_.take_line();
   if (!line) return std::nullopt;
   auto message = std::make_shared<const Json>(Json::parse(*line, nullptr, false));
@@ -55,12 +55,12 @@ std::optional<Worker::News> Worker::take_message() {
   if (!message->is_object()) return lose(Status::crashed, "the process sent a garbled message");
   if (message->contains("failure")) throw_failure({message->at("failure"), message->at("message")});
   unchanged_for_ = {};
-  return News{.from = this, .message = std::move(message)};
+  return Event{.from = this, .message = std::move(message)};
 }
 
-std::optional<Worker::News> Worker::check_deadline(Seconds waited) {
-  const auto activity = board_->activity.load();
-  const auto changes = board_->changes.load();
+std::optional<Worker::Event> Worker::check_deadline(Seconds waited) {
+  const auto activity = shared_activity_->activity.load();
+  const auto changes = shared_activity_->changes.load();
   unchanged_for_ = std::exchange(seen_changes_, changes) == changes ? unchanged_for_ + waited : Seconds(0);
   const bool launching = activity == Activity::launching;
   const auto deadline = launching                        ? deadlines_.launch
@@ -75,11 +75,11 @@ std::optional<Worker::News> Worker::check_deadline(Seconds waited) {
                           deadline.count(), launching ? "--timeout" : "--build-timeout"));
 }
 
-std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers,
-                                         std::chrono::milliseconds patience) {
+std::optional<Worker::Event> Worker::poll(std::span<Worker* const> workers,
+                                          std::chrono::milliseconds patience) {
   std::vector<pollfd> sockets;
   for (auto* const worker : workers) {
-    if (auto news = worker->take_message()) return news;
+    if (auto event = worker->take_message()) return event;
     sockets.push_back({worker->channel_.descriptor(), POLLIN, 0});
   }
   throw_if_interrupted();
@@ -91,9 +91,10 @@ std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers,
   for (std::size_t i = 0; i < workers.size(); ++i) {
     auto& worker = *workers[i];
     if (sockets[i].revents == 0) {
-      if (auto news = worker.check_deadline(waited)) return news;
+      if (auto event = worker.check_deadline(waited)) return event;
     } else if (!worker.channel_.fill()) {
-      const auto* const when = worker.board_->activity == Activity::launching ? " during a launch" : "";
+      const auto* const when =
+          worker.shared_activity_->activity == Activity::launching ? " during a launch" : "";
       return worker.lose(Status::crashed,
                          "the process ended with " + to_string(worker.process_->stop(time_to_exit)) + when);
     }
@@ -101,13 +102,13 @@ std::optional<Worker::News> Worker::poll(std::span<Worker* const> workers,
   return std::nullopt;
 }
 
-Worker::News Worker::wait() {
+Worker::Event Worker::wait() {
   while (true) {
-    if (auto news = poll(std::array{this})) return *news;
+    if (auto event = poll(std::array{this})) return *event;
   }
 }
 
-void Worker::dismiss() {
+void Worker::shut_down() {
   hang_up();
   process_->stop(time_to_exit);
 }

@@ -32,7 +32,7 @@ class Worker {
 
   void send(const Json& message) { channel_.send(message); }
 
-  struct News {
+  struct Event {
     Worker* from = nullptr;
     /// A message, unless the worker is lost.
     std::shared_ptr<const Json> message{};
@@ -41,27 +41,27 @@ class Worker {
   };
 
   static constexpr std::chrono::milliseconds usual_patience{50};
-  /// Waits for news of any of them; nothing if `patience` passes without. Throws Interrupted after Ctrl-C,
-  /// and throws again what a worker threw.
-  static std::optional<News> poll(std::span<Worker* const> workers,
-                                  std::chrono::milliseconds patience = usual_patience);
-  News wait();
+  /// Waits for an event from any of them; nothing if `patience` passes without. Throws Interrupted after
+  /// Ctrl-C, and throws again what a worker threw.
+  static std::optional<Event> poll(std::span<Worker* const> workers,
+                                   std::chrono::milliseconds patience = usual_patience);
+  Event wait();
   /// The last that it showed, also after its end.
-  int subject() const { return board_->subject; }
+  int subject() const { return shared_activity_->subject; }
 
   /// Tells the process that there is no more to do.
   void hang_up() { channel_ = Channel(); }
   /// Lets the process end by itself, so that the driver can clean up.
-  void dismiss();
+  void shut_down();
 
  private:
-  std::optional<News> take_message();
-  std::optional<News> check_deadline(Seconds waited);
-  News lose(Status status, std::string cause);
+  std::optional<Event> take_message();
+  std::optional<Event> check_deadline(Seconds waited);
+  Event lose(Status status, std::string cause);
 
   Deadlines deadlines_;
   Channel channel_;
-  std::shared_ptr<const ActivityBoard> board_;
+  std::shared_ptr<const SharedActivity> shared_activity_;
   std::optional<Process> process_;
   std::uint64_t seen_changes_ = 0;
   Seconds unchanged_for_{};

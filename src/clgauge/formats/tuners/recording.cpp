@@ -12,7 +12,7 @@
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/formats/tuners/foreign_results.hpp"
 #include "clgauge/os/terminal.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

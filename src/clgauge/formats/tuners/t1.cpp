@@ -9,7 +9,7 @@
 #include "clgauge/expr/lexer.hpp"
 #include "clgauge/formats/tuners/t1_kernel.hpp"
 #include "clgauge/search/space.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -8,7 +8,7 @@
 #include "clgauge/formats/tuners/t1_kernel.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/spec/space_census.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

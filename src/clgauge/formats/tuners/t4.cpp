@@ -9,7 +9,7 @@
 #include "clgauge/formats/tuners/foreign_results.hpp"
 #include "clgauge/results/trial_settings.hpp"
 #include "clgauge/stats/summary.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

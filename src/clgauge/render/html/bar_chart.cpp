@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/html/text_width.hpp"
 
 namespace clgauge::page {
 namespace {

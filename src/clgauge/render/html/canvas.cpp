@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/html/text_width.hpp"
 #include "clgauge/render/text/markup.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::page {
 namespace {

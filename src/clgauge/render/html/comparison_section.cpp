@@ -7,7 +7,7 @@
 #include "clgauge/render/html/bar_chart.hpp"
 #include "clgauge/render/html/plot.hpp"
 #include "clgauge/render/html/sections.hpp"
-#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/comparison_text.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge::page {

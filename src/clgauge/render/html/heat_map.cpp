@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/html/text_width.hpp"
 
 namespace clgauge::page {
 namespace {

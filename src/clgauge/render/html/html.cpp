@@ -10,7 +10,7 @@
 
 #include "clgauge/core/version.hpp"
 #include "clgauge/render/text/markup.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::page {
 namespace {

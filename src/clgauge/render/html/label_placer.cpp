@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/html/text_width.hpp"
 
 namespace clgauge::page {
 namespace {

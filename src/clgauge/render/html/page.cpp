@@ -10,7 +10,7 @@
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/render/html/canvas.hpp"
 #include "clgauge/render/html/sections.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::page {
 namespace {

@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/comparison_text.hpp"
 #include "clgauge/render/text/run_tables.hpp"
 #include "clgauge/text/units.hpp"
 

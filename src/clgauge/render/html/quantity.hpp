@@ -4,7 +4,7 @@
 
 #include "clgauge/core/measurement.hpp"
 #include "clgauge/render/html/content.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::page {
 

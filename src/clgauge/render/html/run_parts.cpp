@@ -9,7 +9,7 @@
 #include "clgauge/render/html/families.hpp"
 #include "clgauge/render/html/search_charts.hpp"
 #include "clgauge/render/text/run_tables.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge::page {

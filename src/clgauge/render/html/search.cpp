@@ -78,7 +78,7 @@ Search::Search(const Tuning& tuning, std::string charts_subject)
   const auto point_out = [&](const std::string& name, const Style& style,
                              const std::optional<TuningTrial>& wanted) {
     if (const auto found = find(wanted); found != trials.end())
-      landmarks.push_back({name, style, static_cast<std::size_t>(found - trials.begin())});
+      marked_trials.push_back({name, style, static_cast<std::size_t>(found - trials.begin())});
   };
   point_out("heuristic", {"c2", Shape::diamond}, tuning.heuristic);
   point_out("winner", {"c1", Shape::star}, tuning.best);

@@ -22,7 +22,7 @@ struct Factor {
 };
 
 /// A candidate that the charts point out.
-struct Landmark {
+struct MarkedTrial {
   std::string name;
   Style style;
   /// An index in the trials.
@@ -45,7 +45,7 @@ struct Search {
   double least = 0;
   /// Those that vary, the greatest effect first.
   std::vector<Factor> factors;
-  std::vector<Landmark> landmarks;
+  std::vector<MarkedTrial> marked_trials;
   /// "driver's choice" or "first configuration", and its time if it has one.
   std::string baseline_name;
   std::optional<double> baseline_time;

@@ -50,8 +50,8 @@ Series fastest_at_each(const Search& search, const TrialPlacer& x_of) {
   return series;
 }
 
-void add_landmarks(Plot& plot, const Search& search, const TrialPlacer& x_of) {
-  for (const auto& [name, style, trial] : search.landmarks) {
+void add_marked_trials(Plot& plot, const Search& search, const TrialPlacer& x_of) {
+  for (const auto& [name, style, trial] : search.marked_trials) {
     if (const auto x = x_of(trial)) plot.series.push_back({name, style, {trial_mark(search, trial, *x)}});
   }
   if (search.baseline_time)
@@ -73,7 +73,7 @@ Chart effect_chart(const Search& search, const Factor& factor, Width width) {
   for (std::size_t i = 0; i < tried.marks.size(); ++i)
     tried.marks[i].x += 0.3 * (std::fmod(0.618 * static_cast<double>(i), 1) - 0.5);
   plot.series = {std::move(tried), fastest_at_each(search, x_of)};
-  for (const auto& [name, style, trial] : search.landmarks) {
+  for (const auto& [name, style, trial] : search.marked_trials) {
     if (style.shape == Shape::star && x_of(trial))
       plot.series.push_back({name, style, {trial_mark(search, trial, *x_of(trial))}});
   }
@@ -98,10 +98,10 @@ Chart local_size_chart(const Search& search) {
   fastest.name = has_several_at_a_size ? "fastest" : "";
   if (has_several_at_a_size) plot.series.push_back(std::move(tried));
   plot.series.push_back(std::move(fastest));
-  add_landmarks(plot, search, x_of);
+  add_marked_trials(plot, search, x_of);
   for (auto& series : plot.series) {
     if (series.style.shape == Shape::star)
-      series.name += ", " + to_string(search.trials[search.landmarks.back().trial].local);
+      series.name += ", " + to_string(search.trials[search.marked_trials.back().trial].local);
   }
   return draw(plot);
 }
@@ -122,7 +122,7 @@ Chart progress_chart(const Search& search) {
   if (!best.marks.empty())
     best.marks.push_back({static_cast<double>(search.trials.size()), best.marks.back().y});
   plot.series = {std::move(tried), std::move(best)};
-  add_landmarks(plot, search, x_of);
+  add_marked_trials(plot, search, x_of);
   return draw(plot);
 }
 

@@ -50,7 +50,7 @@ HeatCell cell_of(const Search& search, const std::vector<std::size_t>& indices) 
   if (indices.size() > 1)
     cell.tip += fmt::format("\n{} tried here{}", indices.size(),
                             failures > 0 ? fmt::format(", {} failed", failures) : "");
-  for (const auto& [name, style, index] : search.landmarks) {
+  for (const auto& [name, style, index] : search.marked_trials) {
     // The heuristic's badge would mislead beside the time of a faster configuration.
     const auto& trial = search.trials[index];
     const bool is_shown = trial.parameters == shown.parameters && trial.local == shown.local;

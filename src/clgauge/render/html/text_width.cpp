@@ -1,6 +1,6 @@
-#include "clgauge/render/html/lettering.hpp"
+#include "clgauge/render/html/text_width.hpp"
 
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::page {
 namespace {

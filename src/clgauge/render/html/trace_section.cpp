@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "clgauge/render/html/bar_chart.hpp"
-#include "clgauge/render/html/lettering.hpp"
 #include "clgauge/render/html/sections.hpp"
+#include "clgauge/render/html/text_width.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge::page {

@@ -8,7 +8,7 @@
 #include "clgauge/render/html/sections.hpp"
 #include "clgauge/render/text/run_tables.hpp"
 #include "clgauge/render/text/tune_tables.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge::page {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/comparison_text.hpp"
 #include "clgauge/render/text/markup.hpp"
 #include "clgauge/text/units.hpp"
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/comparison_text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/table.hpp"
-#include "clgauge/text/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,4 +1,4 @@
-#include "clgauge/render/text/comparison_words.hpp"
+#include "clgauge/render/text/comparison_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "clgauge/results/run_report.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clgauge/results/json.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 

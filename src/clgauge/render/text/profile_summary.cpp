@@ -7,8 +7,8 @@
 
 #include "clgauge/render/text/run_tables.hpp"
 #include "clgauge/results/roofline.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/table.hpp"
-#include "clgauge/text/text.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/table.hpp"
-#include "clgauge/text/text.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

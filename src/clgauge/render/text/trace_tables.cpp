@@ -7,8 +7,8 @@
 #include <cstring>
 #include <set>
 
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/table.hpp"
-#include "clgauge/text/text.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {

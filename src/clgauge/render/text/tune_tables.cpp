@@ -8,8 +8,8 @@
 
 #include "clgauge/render/text/run_tables.hpp"
 #include "clgauge/results/trial_settings.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/text/table.hpp"
-#include "clgauge/text/text.hpp"
 #include "clgauge/text/units.hpp"
 
 namespace clgauge {
@@ -115,15 +115,15 @@ std::string candidates_in_words(const Tuning& tuning) {
              : format_count(tuning.space_size, "candidate");
 }
 
-std::string station_lines(const Tuning& tuning) {
+std::string device_lines(const Tuning& tuning) {
   std::map<std::pair<std::size_t, std::string>, std::size_t>
       counts;  // By length first: rank 9, then rank 10.
   for (const auto& trial : tuning.trials) {
     if (!trial.measured_on.empty()) ++counts[{trial.measured_on.size(), trial.measured_on}];
   }
   std::string text;
-  for (const auto& [station, count] : counts)
-    text += fmt::format("  {} on {}\n", count, printable(station.second));
+  for (const auto& [device, count] : counts)
+    text += fmt::format("  {} on {}\n", count, printable(device.second));
   return text;
 }
 
@@ -150,7 +150,7 @@ std::string tuning_as_text(const Tuning& tuning) {
                   tuning.resumed > 0 ? fmt::format(" ({} from the journal)", tuning.resumed) : "");
   const auto* const no_winner =
       tuning.interrupted ? "None is correct so far.\n" : "No candidate is correct.\n";
-  return joined({heading + station_lines(tuning), tuning.best ? leaders_table(tuning) : "",
+  return joined({heading + device_lines(tuning), tuning.best ? leaders_table(tuning) : "",
                  tuning.best ? winner_lines(tuning) : no_winner, failure_lines(tuning)},
                 "\n");
 }

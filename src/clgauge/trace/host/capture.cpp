@@ -9,7 +9,7 @@
 #include "clgauge/opencl/grid.hpp"
 #include "clgauge/opencl/program_cache.hpp"
 #include "clgauge/os/files.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/trace/host/captured_spec.hpp"
 
 namespace clgauge {
@@ -41,12 +41,13 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-Capture::Capture(const TraceOptions& options, const Spool& spool)
+Capture::Capture(const TraceOptions& options, const SharedFolder& shared_folder)
     : folder_(made_folder(options.capture)), wanted_(options.kernels), snapshots_(folder_, capture_remedy) {
-  std::filesystem::create_directory_symlink(snapshots_.path(), spool.folder() / layer::snapshot_folder);
-  write_file(spool.folder() / layer::wanted_file, fmt::format("{}", fmt::join(wanted_, "\n")));
+  std::filesystem::create_directory_symlink(snapshots_.path(), shared_folder.path() / layer::snapshot_folder);
+  write_file(shared_folder.path() / layer::wanted_file, fmt::format("{}", fmt::join(wanted_, "\n")));
   const auto budget = static_cast<std::int64_t>(options.capture_limit);
-  write_file(spool.folder() / layer::budget_file, {reinterpret_cast<const char*>(&budget), sizeof budget});
+  write_file(shared_folder.path() / layer::budget_file,
+             {reinterpret_cast<const char*>(&budget), sizeof budget});
 }
 
 TraceSummary::Captured Capture::write_spec(layer::Key key, const Recording::KernelLaunch& launch,

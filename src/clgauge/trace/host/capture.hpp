@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/results/summary.hpp"
-#include "clgauge/trace/host/spool.hpp"
+#include "clgauge/results/trace_summary.hpp"
+#include "clgauge/trace/host/shared_folder.hpp"
 #include "clgauge/trace/host/trace.hpp"
 
 namespace clgauge {
@@ -10,8 +10,8 @@ namespace clgauge {
 /// of each, and those of the hot ones become specs.
 class Capture {
  public:
-  /// Makes the folder, and gives the layer its orders. Throws InputError.
-  Capture(const TraceOptions& options, const Spool& spool);
+  /// Makes the folder, and gives the layer its options. Throws InputError.
+  Capture(const TraceOptions& options, const SharedFolder& shared_folder);
 
   void write_specs(const Recording& recording, TraceSummary& summary) const;
 

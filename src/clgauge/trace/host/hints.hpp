@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clgauge/results/summary.hpp"
+#include "clgauge/results/trace_summary.hpp"
 
 namespace clgauge {
 

@@ -6,16 +6,16 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/files.hpp"
 #include "clgauge/os/process.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace fs = std::filesystem;
 namespace {
 
 /// Beside the program in a build folder, and under lib/ once installed.
-fs::path find_guest_library(const std::string& name) {
+fs::path find_injected_library(const std::string& name) {
   const auto home = fs::read_symlink("/proc/self/exe").parent_path();
-  const auto installed = (home / CLGAUGE_INSTALLED_GUESTS / name).lexically_normal();
+  const auto installed = (home / CLGAUGE_INJECTED_FOLDER / name).lexically_normal();
   for (const auto& path : {home / name, installed}) {
     if (fs::exists(path)) return path;
   }
@@ -45,19 +45,19 @@ bool supports_layers(const fs::path& loader) {
 
 }  // namespace
 
-Injection::Injection(const fs::path& executable, const Spool& spool, bool must_preload) {
+Injection::Injection(const fs::path& executable, const SharedFolder& shared_folder, bool must_preload) {
   // These lists have no way to quote their separators.
   const auto listable = [&](const fs::path& library, const char* separators) {
     if (library.string().find_first_of(separators) == std::string::npos) return library;
-    fs::create_symlink(library, spool.folder() / library.filename());
-    return spool.folder() / library.filename();
+    fs::create_symlink(library, shared_folder.path() / library.filename());
+    return shared_folder.path() / library.filename();
   };
-  const auto library = find_guest_library("libclgauge_layer.so");
-  environment_[layer::spool_variable] = spool.folder();
+  const auto library = find_injected_library("libclgauge_layer.so");
+  environment_[layer::shared_folder_variable] = shared_folder.path();
   append("OPENCL_LAYERS", listable(library, ":"));
   if (!must_preload && supports_layers(loader_of(executable))) return;
-  fs::create_symlink(library, spool.folder() / layer::layer_link);
-  append("LD_PRELOAD", listable(find_guest_library("libclgauge_preload.so"), ": "));
+  fs::create_symlink(library, shared_folder.path() / layer::layer_link);
+  append("LD_PRELOAD", listable(find_injected_library("libclgauge_preload.so"), ": "));
   // A program built with AddressSanitizer would refuse to start behind a preloaded library.
   append("ASAN_OPTIONS", "verify_asan_link_order=0");
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "clgauge/trace/host/spool.hpp"
+#include "clgauge/trace/host/shared_folder.hpp"
 
 namespace clgauge {
 
@@ -12,7 +12,7 @@ namespace clgauge {
 class Injection {
  public:
   /// Throws InputError if the layer's files are missing.
-  Injection(const std::filesystem::path& executable, const Spool& spool, bool must_preload);
+  Injection(const std::filesystem::path& executable, const SharedFolder& shared_folder, bool must_preload);
 
   const std::map<std::string, std::string>& environment() const { return environment_; }
   bool preloads() const { return environment_.contains("LD_PRELOAD"); }

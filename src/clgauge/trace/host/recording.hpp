@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "clgauge/device/device_identity.hpp"
-#include "clgauge/results/summary.hpp"
+#include "clgauge/results/trace_summary.hpp"
 #include "clgauge/trace/host/clock_tally.hpp"
 #include "clgauge/trace/host/tallies.hpp"
 

@@ -1,4 +1,4 @@
-#include "clgauge/trace/host/spool.hpp"
+#include "clgauge/trace/host/shared_folder.hpp"
 
 #include <fmt/format.h>
 
@@ -44,11 +44,11 @@ void read_ring(Ring& ring, std::size_t process, Recording& recording) try {
 
 }  // namespace
 
-Spool::Spool() { std::filesystem::create_directory(folder() / layer::ring_folder); }
+SharedFolder::SharedFolder() { std::filesystem::create_directory(path() / layer::ring_folder); }
 
-void Spool::drain(Recording& recording) {
+void SharedFolder::drain(Recording& recording) {
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder() / layer::ring_folder, ignored))
+  for (const auto& entry : std::filesystem::directory_iterator(path() / layer::ring_folder, ignored))
     writers_.try_emplace(
         entry.path(),
         Writer{nullptr, static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10))});
@@ -72,12 +72,12 @@ void Spool::drain(Recording& recording) {
   }
 }
 
-std::vector<std::string> Spool::warnings() const {
+std::vector<std::string> SharedFolder::warnings() const {
   std::vector<std::string> found;
   if (incomplete_ > 0) {
     found.push_back(fmt::format("the record of {} is incomplete. Check that {} has room, or set TMPDIR.",
                                 format_count(incomplete_, "process", "processes"),
-                                folder().parent_path().string()));
+                                path().parent_path().string()));
   }
   const auto running = std::ranges::count_if(writers_, [](const auto& entry) {
     return !entry.second.ring || !entry.second.ring->process_is_exiting;

@@ -11,11 +11,11 @@
 namespace clgauge {
 
 /// The command's end of the folder through which it talks with the layer.
-class Spool {
+class SharedFolder {
  public:
-  Spool();
+  SharedFolder();
 
-  const std::filesystem::path& folder() const { return folder_.path(); }
+  const std::filesystem::path& path() const { return folder_.path(); }
   /// Takes what all processes have written since the last call.
   void drain(Recording& recording);
   /// Of what the last drain may have missed.

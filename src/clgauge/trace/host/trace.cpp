@@ -21,13 +21,13 @@ Ending run_and_report(const TraceOptions& options) {
     require_writable(options.out);
   }
   const auto tuned = options.apply.empty() ? std::nullopt : std::optional(TunedSizes(options.apply));
-  Spool spool;
-  const Injection injection(executable, spool, options.preload);
+  SharedFolder shared_folder;
+  const Injection injection(executable, shared_folder, options.preload);
   if (options.timing == "sampled" || (options.timing.empty() && options.out.empty()))
-    write_file(spool.folder() / layer::sampling_file, options.timing);
-  if (tuned) tuned->give_orders(spool);
+    write_file(shared_folder.path() / layer::sampling_file, options.timing);
+  if (tuned) tuned->write_plan(shared_folder);
   std::optional<Capture> capture;
-  if (!options.capture.empty()) capture.emplace(options, spool);
+  if (!options.capture.empty()) capture.emplace(options, shared_folder);
 
   auto environment = injection.environment();
   // PyOpenCL's cache hands the driver a binary, or a source that is different each time.
@@ -35,14 +35,14 @@ Ending run_and_report(const TraceOptions& options) {
 
   Recording recording(!options.out.empty());
   auto ending =
-      run_traced_program({executable, options.command, environment}, [&] { spool.drain(recording); });
+      run_traced_program({executable, options.command, environment}, [&] { shared_folder.drain(recording); });
 
   recording.drop_times_of_wrong_clocks();
   auto summary = summarise_recording(recording);
   summary.command = options.command;
   summary.ending = ending;
   summary.is_preloaded = injection.preloads();
-  for (auto& warning : spool.warnings()) summary.warnings.push_back(std::move(warning));
+  for (auto& warning : shared_folder.warnings()) summary.warnings.push_back(std::move(warning));
   if (recording.processes.empty()) summary.warnings.push_back(injection.why_nothing_was_seen());
   if (tuned) {
     summary.changes = tuned->outcomes(recording);

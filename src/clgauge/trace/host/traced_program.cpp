@@ -6,7 +6,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/terminal.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clgauge/os/process.hpp"
-#include "clgauge/results/summary.hpp"
+#include "clgauge/results/trace_summary.hpp"
 
 namespace clgauge {
 

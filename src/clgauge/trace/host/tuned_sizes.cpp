@@ -54,7 +54,7 @@ TunedSizes::TunedSizes(const std::filesystem::path& file) {
       "keep their names.");
 }
 
-void TunedSizes::give_orders(const Spool& spool) const {
+void TunedSizes::write_plan(const SharedFolder& shared_folder) const {
   std::string plan;
   for (const auto& [launch, entries] : entries_) {
     for (const auto& entry : entries) {
@@ -63,7 +63,7 @@ void TunedSizes::give_orders(const Spool& spool) const {
       plan.append(reinterpret_cast<const char*>(&size), sizeof size).append(device);
     }
   }
-  write_file(spool.folder() / layer::plan_file, plan);
+  write_file(shared_folder.path() / layer::plan_file, plan);
 }
 
 std::string TunedSizes::why_untouched(layer::Key key, const std::string& kernel,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clgauge/results/summary.hpp"
-#include "clgauge/trace/host/spool.hpp"
+#include "clgauge/results/trace_summary.hpp"
+#include "clgauge/trace/host/shared_folder.hpp"
 
 namespace clgauge {
 
@@ -11,7 +11,7 @@ class TunedSizes {
   /// Throws InputError, also for a file that has no such tuning.
   explicit TunedSizes(const std::filesystem::path& file);
 
-  void give_orders(const Spool& spool) const;
+  void write_plan(const SharedFolder& shared_folder) const;
   std::vector<TraceSummary::Change> outcomes(const Recording& recording) const;
   /// Of tunings that were used on another board, or with another driver.
   std::set<std::string> warnings(const Recording& recording) const;

@@ -22,7 +22,7 @@ cl_icd_dispatch hooked_table(const cl_icd_dispatch& beneath, std::size_t entries
   for (const auto hook :
        {hook_queues, hook_events, hook_programs, hook_kernels, hook_launches, hook_transfers})
     hook(table);
-  if (orders().captures()) hook_waiting(table);
+  if (layer_options().captures()) hook_waiting(table);
   announce_start();
   return table;
 }
@@ -31,7 +31,7 @@ cl_int start_layer(const void* loader_code, cl_uint num_entries, const cl_icd_di
                    cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) try {
   static std::atomic<bool> is_in_place{false};
   // With the preloaded library in front of a loader that has layers, each call would be seen twice.
-  if (orders().spool.empty() || (is_in_place.exchange(true) && orders().preloads))
+  if (layer_options().shared_folder.empty() || (is_in_place.exchange(true) && layer_options().preloads))
     return CL_INVALID_OPERATION;
 
   keep_loaded(loader_code);

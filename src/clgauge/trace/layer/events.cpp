@@ -116,7 +116,7 @@ void collect_finished() { collect_everywhere(64); }
 Submission::Submission(const std::shared_ptr<Queue>& queue, cl_event* wanted, Sampling* sampling)
     : queue_(queue), wanted_(wanted), sampling_(sampling) {
   const bool is_sampled =
-      queue->is_profiled && (queue->is_on_cpu ? orders().samples_cpus : orders().samples_gpus);
+      queue->is_profiled && (queue->is_on_cpu ? layer_options().samples_cpus : layer_options().samples_gpus);
   if (sampling != nullptr && is_sampled) weight_ = sampling->next(wanted != nullptr);
 }
 

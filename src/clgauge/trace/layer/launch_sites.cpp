@@ -19,14 +19,14 @@ std::string why_local_size_stays(const KernelObject& kernel) {
 }
 
 bool is_to_be_captured(const KernelObject& kernel) {
-  const auto& wanted = orders().wanted_kernels;
-  return orders().captures() && (wanted.empty() || std::ranges::count(wanted, kernel.name) > 0);
+  const auto& wanted = layer_options().wanted_kernels;
+  return layer_options().captures() && (wanted.empty() || std::ranges::count(wanted, kernel.name) > 0);
 }
 
 /// Null unless the closest tuning of the launch may be used.
 const TunedSize* usable_tuning(Key launch, const Queue& queue) {
-  const auto tunings = orders().tuned_sizes.find(launch);
-  if (tunings == orders().tuned_sizes.end()) return nullptr;
+  const auto tunings = layer_options().tuned_sizes.find(launch);
+  if (tunings == layer_options().tuned_sizes.end()) return nullptr;
   const auto* const closest = closest_to(queue.identity, tunings->second);
   return closest != nullptr && closest->size.is_usable ? &closest->size : nullptr;
 }
@@ -68,7 +68,7 @@ class LaunchSites {
     send(record, kernel.name);
 
     auto& [shapes, why_stays] = kernels_[kernel.key];
-    if (++shapes == 1 && orders().needs_sources()) why_stays = why_local_size_stays(kernel);
+    if (++shapes == 1 && layer_options().needs_sources()) why_stays = why_local_size_stays(kernel);
     site.awaits_capture = !shape.global.empty() && is_to_be_captured(kernel);
     site.launches_to_skip = shapes > eager_shapes ? launches_before_late_capture : 0;
 

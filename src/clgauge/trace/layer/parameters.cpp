@@ -1,7 +1,7 @@
 #include "clgauge/trace/layer/parameters.hpp"
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::layer {
 

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "clgauge/os/files.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/trace/wire/identity_text.hpp"
 #include "clgauge/trace/wire/ring.hpp"
 
@@ -16,19 +16,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t max_orders_bytes = 64U << 20U;
+constexpr std::size_t max_option_file_bytes = 64U << 20U;
 constexpr std::size_t max_record_text = 64U << 10U;
 
-Orders read_orders() {
-  Orders given;
-  const char* const spool = std::getenv(spool_variable);
-  if (spool == nullptr) return given;
-  given.spool = spool;
-  given.preloads = std::filesystem::exists(given.spool / layer_link);
-  given.samples_gpus = std::filesystem::exists(given.spool / sampling_file);
-  given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.spool / sampling_file);
-  given.applies = std::filesystem::exists(given.spool / plan_file);
-  const auto plan = given.applies ? read_file(given.spool / plan_file, max_orders_bytes) : "";
+LayerOptions read_layer_options() {
+  LayerOptions given;
+  const char* const shared_folder = std::getenv(shared_folder_variable);
+  if (shared_folder == nullptr) return given;
+  given.shared_folder = shared_folder;
+  given.preloads = std::filesystem::exists(given.shared_folder / layer_link);
+  given.samples_gpus = std::filesystem::exists(given.shared_folder / sampling_file);
+  given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.shared_folder / sampling_file);
+  given.applies = std::filesystem::exists(given.shared_folder / plan_file);
+  const auto plan = given.applies ? read_file(given.shared_folder / plan_file, max_option_file_bytes) : "";
   for (std::size_t at = 0; at + sizeof(TunedSize) <= plan.size();) {
     TunedSize size;
     std::memcpy(&size, &plan[at], sizeof size);
@@ -36,9 +36,9 @@ Orders read_orders() {
     given.tuned_sizes[size.launch].push_back({device, size});
     at += sizeof size + size.text_size;
   }
-  given.capture_budget = map_shared<std::atomic<std::int64_t>>(given.spool / budget_file);
+  given.capture_budget = map_shared<std::atomic<std::int64_t>>(given.shared_folder / budget_file);
   if (given.captures())
-    given.wanted_kernels = split(read_file(given.spool / wanted_file, max_orders_bytes), "\n");
+    given.wanted_kernels = split(read_file(given.shared_folder / wanted_file, max_option_file_bytes), "\n");
   return given;
 }
 
@@ -46,7 +46,8 @@ class Outbox {
  public:
   void open() {
     std::call_once(opened_, [&] {
-      auto path = (orders().spool / ring_folder / (std::to_string(::getpid()) + "-XXXXXX")).string();
+      auto path =
+          (layer_options().shared_folder / ring_folder / (std::to_string(::getpid()) + "-XXXXXX")).string();
       const Descriptor file(::mkostemp(path.data(), O_CLOEXEC));
       // In a sparse file, a full disk would kill the program with SIGBUS.
       if (file && ::posix_fallocate(file.number(), 0, sizeof(Ring)) == 0) ring_ = map_shared<Ring>(path);
@@ -97,8 +98,8 @@ class Outbox {
 
 }  // namespace
 
-const Orders& orders() {
-  static const auto* const given = new Orders(read_orders());
+const LayerOptions& layer_options() {
+  static const auto* const given = new LayerOptions(read_layer_options());
   return *given;
 }
 

@@ -17,7 +17,7 @@
 namespace clgauge::layer {
 
 /// What the command asks of the layer.
-struct Orders {
+struct LayerOptions {
   struct Tuned {
     DeviceIdentity device;
     TunedSize size;
@@ -27,7 +27,7 @@ struct Orders {
   /// Whether sources are read with their headers and kept.
   bool needs_sources() const { return captures() || applies; }
 
-  std::filesystem::path spool;
+  std::filesystem::path shared_folder;
   bool preloads = false;
   bool samples_gpus = false;
   bool samples_cpus = false;
@@ -40,7 +40,7 @@ struct Orders {
   std::vector<std::string> wanted_kernels;
 };
 
-const Orders& orders();
+const LayerOptions& layer_options();
 
 void send(const Record& record, std::string_view text = {});
 /// Makes the process known, even if it never sends anything.

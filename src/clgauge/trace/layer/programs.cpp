@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "clgauge/os/files.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge::layer {
 namespace fs = std::filesystem;
@@ -47,7 +47,7 @@ struct GivenHeaders {
 
 /// Given headers become files for a moment, so that they are pasted in like any other.
 Compilation paste_headers(const std::string& text, const std::string& options, const GivenHeaders& headers) {
-  const auto folder = orders().spool / ("headers-" + std::to_string(::gettid()));
+  const auto folder = layer_options().shared_folder / ("headers-" + std::to_string(::gettid()));
   for (cl_uint i = 0; i < headers.count && headers.programs != nullptr && headers.names != nullptr; ++i) {
     const auto name = fs::path(or_empty(headers.names[i])).lexically_normal();
     if (name.is_absolute() || name.string().starts_with("..")) continue;
@@ -67,7 +67,7 @@ Program read_program(cl_program handle, const std::string& options, const GivenH
     return {.key = key_of(options, binary ? *binary : 0), .obstacle = no_source};
   }
   Program program{key_of(options, key_of(text))};
-  if (!orders().needs_sources()) return program;
+  if (!layer_options().needs_sources()) return program;
   try {
     program.compilation = paste_headers(text, options, headers);
     program.key = key_of_content(program.compilation);

@@ -55,7 +55,7 @@ Snapshot::Snapshot(Key launch, const KernelObject& kernel, const Queue& queue)
     : launch_(launch),
       kernel_(kernel),
       queue_(queue),
-      folder_(orders().spool / snapshot_folder / std::to_string(launch)) {}
+      folder_(layer_options().shared_folder / snapshot_folder / std::to_string(launch)) {}
 
 void Snapshot::save_before(std::span<const cl_event> wait_list) try {
   if (!may_wait()) {
@@ -96,13 +96,13 @@ void Snapshot::reserve_room() {
   std::int64_t needed = 0;
   for (const auto& argument : arguments_)
     needed += has_content(argument) ? 2 * static_cast<std::int64_t>(argument.record.bytes) : 0;
-  auto left = orders().capture_budget->load();
+  auto left = layer_options().capture_budget->load();
   do {
     if (needed > left) {
       throw Error("its buffers take " + format_bytes(needed) + " before and after, and " +
                   format_bytes(left) + " was left. Raise --capture-limit, or name it with --kernel");
     }
-  } while (!orders().capture_budget->compare_exchange_weak(left, left - needed));
+  } while (!layer_options().capture_budget->compare_exchange_weak(left, left - needed));
   reserved_ = needed;
 }
 
@@ -120,7 +120,7 @@ void Snapshot::save_memory(const char* moment) const {
 void Snapshot::discard() {
   std::error_code ignored;
   if (std::exchange(owns_folder_, false)) std::filesystem::remove_all(folder_, ignored);
-  *orders().capture_budget += std::exchange(reserved_, 0);
+  *layer_options().capture_budget += std::exchange(reserved_, 0);
 }
 
 void Snapshot::give_up(const std::string& reason) {

@@ -31,10 +31,10 @@ void insert_layer() {
   loader.name = reinterpret_cast<decltype(loader.name)>(loader_function(#name));
   CLGAUGE_LAYER_CALLS(CLGAUGE_FIND)
 
-  const char* const spool = std::getenv(clgauge::layer::spool_variable);
-  if (spool == nullptr) return;
+  const char* const shared_folder = std::getenv(clgauge::layer::shared_folder_variable);
+  if (shared_folder == nullptr) return;
   std::array<char, PATH_MAX> path{};
-  std::snprintf(path.data(), path.size(), "%s/%s", spool, clgauge::layer::layer_link);
+  std::snprintf(path.data(), path.size(), "%s/%s", shared_folder, clgauge::layer::layer_link);
   void* const layer = ::dlopen(path.data(), RTLD_NOW);
   if (layer == nullptr) return;
   cl_uint entries = sizeof loader / sizeof(void*);

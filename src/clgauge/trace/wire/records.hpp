@@ -15,7 +15,7 @@
 namespace clgauge::layer {
 
 /// Names the folder through which they talk. It holds a ring for each process, and the files below.
-inline constexpr const char* spool_variable = "CLGAUGE_TRACE";
+inline constexpr const char* shared_folder_variable = "CLGAUGE_TRACE";
 inline constexpr const char* ring_folder = "rings";
 /// When preloading: the layer, for the preloaded library to open.
 inline constexpr const char* layer_link = "layer.so";

@@ -1,4 +1,4 @@
-#include "clgauge/tune/execution/station.hpp"
+#include "clgauge/tune/execution/device_endpoint.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "clgauge/device/device_identity.hpp"
 #include "clgauge/opencl/device.hpp"
 #include "clgauge/os/cores.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {
@@ -40,11 +40,11 @@ std::vector<DeviceInfo> devices_asked_for(const TuneOptions& options, bool in_jo
 
 }  // namespace
 
-std::string Station::label(bool with_rank) const {
+std::string DeviceEndpoint::label(bool with_rank) const {
   return (with_rank ? fmt::format("rank {}, ", rank) : "") + fmt::format("device {}", device.index);
 }
 
-bool Station::shares_hardware_with(const Station& other) const {
+bool DeviceEndpoint::shares_hardware_with(const DeviceEndpoint& other) const {
   if (machine != other.machine) return false;
   if (device.type == DeviceType::cpu) return true;
   // Slurm may show each rank a different GPU as its device 0.
@@ -53,25 +53,25 @@ bool Station::shares_hardware_with(const Station& other) const {
              : device.pci_address == other.device.pci_address;
 }
 
-void to_json(Json& json, const Station& station) {
-  json = {{"selector", station.selector},
-          {"cores", station.cores},
-          {"rank", station.rank},
-          {"machine", station.machine},
-          {"device", station.device}};
+void to_json(Json& json, const DeviceEndpoint& endpoint) {
+  json = {{"selector", endpoint.selector},
+          {"cores", endpoint.cores},
+          {"rank", endpoint.rank},
+          {"machine", endpoint.machine},
+          {"device", endpoint.device}};
 }
 
-void from_json(const Json& json, Station& station) {
-  station = {json.at("selector"), json.at("cores"), json.at("rank"), json.at("machine"), json.at("device")};
+void from_json(const Json& json, DeviceEndpoint& endpoint) {
+  endpoint = {json.at("selector"), json.at("cores"), json.at("rank"), json.at("machine"), json.at("device")};
 }
 
-std::vector<Station> find_stations(const TuneOptions& options, const Ranks* ranks) {
+std::vector<DeviceEndpoint> find_endpoints(const TuneOptions& options, const Ranks* ranks) {
   if (ranks == nullptr && options.devices.empty()) return {{options.device, usable_cores()}};
   const auto devices = devices_asked_for(options, ranks != nullptr);
   const auto [place, neighbours] = ranks != nullptr ? ranks->on_machine() : Ranks::Place();
-  std::vector<Station> stations;
+  std::vector<DeviceEndpoint> endpoints;
   for (auto i = place % devices.size(); i < devices.size(); i += neighbours) {
-    stations.push_back(
+    endpoints.push_back(
         {.selector = fmt::format("{}:{}", devices[i].platform_index, devices[i].index_in_platform),
          .rank = ranks != nullptr ? ranks->in_job().rank : 0,
          .machine = ranks != nullptr ? ranks->machine() : "",
@@ -79,24 +79,24 @@ std::vector<Station> find_stations(const TuneOptions& options, const Ranks* rank
     if (options.devices.empty()) break;
   }
   const auto cores = std::min(usable_cores(), online_cores() / neighbours);
-  for (auto& station : stations) station.cores = std::max<std::size_t>(1, cores / stations.size());
-  return stations;
+  for (auto& endpoint : endpoints) endpoint.cores = std::max<std::size_t>(1, cores / endpoints.size());
+  return endpoints;
 }
 
-void require_alike(const std::vector<Station>& stations) {
-  const auto describe_station = [&](const Station& station) {
-    return station.label(stations.back().rank > 0) +
-           (station.machine.empty() ? "" : " on " + station.machine);
+void require_alike(const std::vector<DeviceEndpoint>& endpoints) {
+  const auto describe_endpoint = [&](const DeviceEndpoint& endpoint) {
+    return endpoint.label(endpoints.back().rank > 0) +
+           (endpoint.machine.empty() ? "" : " on " + endpoint.machine);
   };
-  for (const auto& station : stations) {
-    const auto devices = compare_devices(identity_of(stations.front().device), identity_of(station.device));
+  for (const auto& endpoint : endpoints) {
+    const auto devices = compare_devices(identity_of(endpoints.front().device), identity_of(endpoint.device));
     if (devices.is_same()) continue;
     const auto& [fact, first, other] = devices.differences.front();
     throw InputError(printable(
         fmt::format("unlike devices cannot share a search: the {} is {} for {}, and {} for {}. Choose one "
                     "kind with --device, and tune "
                     "each kind by itself.",
-                    fact, first, describe_station(stations.front()), other, describe_station(station))));
+                    fact, first, describe_endpoint(endpoints.front()), other, describe_endpoint(endpoint))));
   }
 }
 

@@ -21,32 +21,33 @@ std::size_t jobs_that_fit(const DeviceInfo& device, std::size_t buffer_bytes, st
   return std::min(by_host / on_machine, by_device / on_device);
 }
 
-std::size_t job_count_for(const Survey& survey, std::size_t all_cores, std::size_t fitting, double builds) {
-  const bool on_cpu = survey.device.type == DeviceType::cpu;
+std::size_t job_count_for(const WorkloadProbe& probe, std::size_t all_cores, std::size_t fitting,
+                          double builds) {
+  const bool on_cpu = probe.device.type == DeviceType::cpu;
   // While builds go on beside it, the one worker that measures must not wait for a core.
   const auto cores = all_cores - (on_cpu ? 0 : all_cores / 4);
   const auto most = std::max<std::size_t>(1, std::min(cores, fitting));
   if (on_cpu) return most;
   // A GPU's contexts start one after another, so n workers take n * start + builds * build_time / n.
   constexpr Seconds context_start{0.2};
-  // The survey's own build may have come from the driver's cache.
-  const double starts_per_build = std::max(1.0, survey.build_time / context_start);
+  // The probe's own build may have come from the driver's cache.
+  const double starts_per_build = std::max(1.0, probe.build_time / context_start);
   const double best = std::ceil(std::sqrt(builds * starts_per_build));
   return static_cast<std::size_t>(std::clamp(best, 1.0, static_cast<double>(most)));
 }
 
 }  // namespace
 
-std::vector<std::size_t> default_job_counts(const std::vector<Station>& stations, const Survey& survey,
-                                            double builds) {
+std::vector<std::size_t> default_job_counts(const std::vector<DeviceEndpoint>& endpoints,
+                                            const WorkloadProbe& probe, double builds) {
   std::vector<std::size_t> counts;
-  for (const auto& station : stations) {
-    const auto on_machine = std::ranges::count(stations, station.machine, &Station::machine);
+  for (const auto& endpoint : endpoints) {
+    const auto on_machine = std::ranges::count(endpoints, endpoint.machine, &DeviceEndpoint::machine);
     const auto on_device = std::ranges::count_if(
-        stations, [&](const Station& other) { return station.shares_hardware_with(other); });
-    const auto fitting = jobs_that_fit(survey.device, survey.buffer_bytes, on_machine, on_device);
+        endpoints, [&](const DeviceEndpoint& other) { return endpoint.shares_hardware_with(other); });
+    const auto fitting = jobs_that_fit(probe.device, probe.buffer_bytes, on_machine, on_device);
     counts.push_back(
-        job_count_for(survey, station.cores, fitting, builds / static_cast<double>(stations.size())));
+        job_count_for(probe, endpoint.cores, fitting, builds / static_cast<double>(endpoints.size())));
   }
   return counts;
 }

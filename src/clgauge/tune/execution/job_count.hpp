@@ -1,12 +1,12 @@
 #pragma once
 
-#include "clgauge/tune/execution/survey.hpp"
+#include "clgauge/tune/execution/workload_probe.hpp"
 
 namespace clgauge {
 
-/// For each station: as many workers as it has cores, as fit in memory, and as its share of `builds` can
+/// For each endpoint: as many workers as it has cores, as fit in memory, and as its share of `builds` can
 /// repay the start of.
-std::vector<std::size_t> default_job_counts(const std::vector<Station>& stations, const Survey& survey,
-                                            double builds);
+std::vector<std::size_t> default_job_counts(const std::vector<DeviceEndpoint>& endpoints,
+                                            const WorkloadProbe& probe, double builds);
 
 }  // namespace clgauge

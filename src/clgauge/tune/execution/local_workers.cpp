@@ -1,4 +1,4 @@
-#include "clgauge/tune/execution/crew.hpp"
+#include "clgauge/tune/execution/local_workers.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -6,36 +6,36 @@
 
 namespace clgauge {
 
-Crew::Crew(const TuneOptions& options)
+LocalWorkers::LocalWorkers(const TuneOptions& options)
     : deadlines_{options.launch_timeout, options.build_timeout, options.build_timeout},
       silent_(!options.verbose) {}
 
-void Crew::send(Seat seat, const Json& request) {
-  auto& [worker, owes_answer] = members_[seat];
+void LocalWorkers::send(WorkerId worker_id, const Json& request) {
+  auto& [worker, owes_answer] = workers_[worker_id];
   if (!worker) worker = std::make_unique<Worker>(tuning_role, deadlines_, silent_);
   worker->send(request);
   owes_answer = request.at("do") != "load";
 }
 
-std::optional<SeatNews> Crew::poll(std::chrono::milliseconds patience) {
+std::optional<WorkerEvent> LocalWorkers::poll(std::chrono::milliseconds patience) {
   std::vector<Worker*> busy;
-  for (const auto& entry : members_) {
+  for (const auto& entry : workers_) {
     if (entry.second.owes_answer) busy.push_back(entry.second.worker.get());
   }
-  const auto news = Worker::poll(busy, patience);
-  if (!news) return std::nullopt;
-  auto& [seat, member] =
-      *std::ranges::find(members_, news->from, [](const auto& entry) { return entry.second.worker.get(); });
+  const auto event = Worker::poll(busy, patience);
+  if (!event) return std::nullopt;
+  auto& [worker_id, member] =
+      *std::ranges::find(workers_, event->from, [](const auto& entry) { return entry.second.worker.get(); });
   member.owes_answer = false;
-  return SeatNews{seat, news->message, news->loss, news->from->subject()};
+  return WorkerEvent{worker_id, event->message, event->loss, event->from->subject()};
 }
 
-void Crew::dismiss() {
-  std::erase_if(members_, [](const auto& entry) { return entry.second.owes_answer || !entry.second.worker; });
+void LocalWorkers::shut_down() {
+  std::erase_if(workers_, [](const auto& entry) { return entry.second.owes_answer || !entry.second.worker; });
   // All are told before any is waited for: closing a context takes a while.
-  for (auto& entry : members_) entry.second.worker->hang_up();
-  for (auto& entry : members_) entry.second.worker->dismiss();
-  members_.clear();
+  for (auto& entry : workers_) entry.second.worker->hang_up();
+  for (auto& entry : workers_) entry.second.worker->shut_down();
+  workers_.clear();
 }
 
 }  // namespace clgauge

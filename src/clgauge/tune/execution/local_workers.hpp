@@ -9,16 +9,16 @@
 namespace clgauge {
 
 /// Names a worker.
-struct Seat {
-  std::size_t station = 0;
+struct WorkerId {
+  std::size_t endpoint = 0;
   std::size_t job = 0;
 
-  auto operator<=>(const Seat&) const = default;
+  auto operator<=>(const WorkerId&) const = default;
 };
 
 /// A worker's answer, or its end.
-struct SeatNews {
-  Seat from;
+struct WorkerEvent {
+  WorkerId from;
   std::shared_ptr<const Json> message{};
   std::optional<Measurement> loss{};
   /// The last that it showed.
@@ -26,28 +26,28 @@ struct SeatNews {
 };
 
 /// The tuning workers that are this process's children.
-class Crew {
+class LocalWorkers {
  public:
-  explicit Crew(const TuneOptions& options);
+  explicit LocalWorkers(const TuneOptions& options);
 
   /// Starts the worker, if it is not running.
-  void send(Seat seat, const Json& request);
+  void send(WorkerId worker_id, const Json& request);
   /// Kills it.
-  void discard(Seat seat) { members_.erase(seat); }
-  /// News from one that owes an answer. Throws as Worker::poll() does.
-  std::optional<SeatNews> poll(std::chrono::milliseconds patience);
+  void discard(WorkerId worker_id) { workers_.erase(worker_id); }
+  /// An event from one that owes an answer. Throws as Worker::poll() does.
+  std::optional<WorkerEvent> poll(std::chrono::milliseconds patience);
   /// Lets the idle ones end by themselves, and kills the rest.
-  void dismiss();
+  void shut_down();
 
  private:
-  struct Member {
+  struct Entry {
     std::unique_ptr<Worker> worker;
     bool owes_answer = false;
   };
 
   Deadlines deadlines_;
   bool silent_;
-  std::map<Seat, Member> members_;
+  std::map<WorkerId, Entry> workers_;
 };
 
 }  // namespace clgauge

@@ -6,16 +6,17 @@
 
 namespace clgauge {
 
-WorkerPool::WorkerPool(const TuneOptions& options, Relays* relays)
-    : crew_(options),
-      relays_(relays),
-      stations_(find_stations(options, relays != nullptr ? &relays->ranks() : nullptr)) {
-  if (relays != nullptr) std::ranges::move(relays->gather_stations(), std::back_inserter(stations_));
-  require_alike(stations_);
+WorkerPool::WorkerPool(const TuneOptions& options, RemoteWorkers* remote_workers)
+    : local_workers_(options),
+      remote_workers_(remote_workers),
+      endpoints_(find_endpoints(options, remote_workers != nullptr ? &remote_workers->ranks() : nullptr)) {
+  if (remote_workers != nullptr)
+    std::ranges::move(remote_workers->gather_endpoints(), std::back_inserter(endpoints_));
+  require_alike(endpoints_);
 }
 
-std::string WorkerPool::label_of(std::size_t station) const {
-  return stations_.size() > 1 ? stations_[station].label(relays_ != nullptr) : "";
+std::string WorkerPool::label_of(std::size_t endpoint) const {
+  return endpoints_.size() > 1 ? endpoints_[endpoint].label(remote_workers_ != nullptr) : "";
 }
 
 void WorkerPool::switch_to(const Workload& workload) {
@@ -24,41 +25,43 @@ void WorkerPool::switch_to(const Workload& workload) {
   have_workload_.clear();
 }
 
-void WorkerPool::deliver(Seat seat, const Json& request) {
-  const auto rank = stations_[seat.station].rank;
-  rank == 0 ? crew_.send(seat, request) : relays_->send(rank, seat, request);
+void WorkerPool::deliver(WorkerId worker_id, const Json& request) {
+  const auto rank = endpoints_[worker_id.endpoint].rank;
+  rank == 0 ? local_workers_.send(worker_id, request) : remote_workers_->send(rank, worker_id, request);
 }
 
-void WorkerPool::send(Seat seat, const Json& request) {
-  if (have_workload_.insert(seat).second)
-    deliver(seat, {{"do", "load"}, {"device", stations_[seat.station].selector}, {"workload", workload_}});
-  deliver(seat, request);
+void WorkerPool::send(WorkerId worker_id, const Json& request) {
+  if (have_workload_.insert(worker_id).second)
+    deliver(worker_id,
+            {{"do", "load"}, {"device", endpoints_[worker_id.endpoint].selector}, {"workload", workload_}});
+  deliver(worker_id, request);
 }
 
-SeatNews WorkerPool::wait() {
+WorkerEvent WorkerPool::wait() {
   while (true) {
-    auto news = relays_ != nullptr ? relays_->poll() : std::nullopt;
-    if (!news) news = crew_.poll(relays_ != nullptr ? post_interval : Worker::usual_patience);
-    if (news) return *news;
+    auto event = remote_workers_ != nullptr ? remote_workers_->poll() : std::nullopt;
+    if (!event)
+      event = local_workers_.poll(remote_workers_ != nullptr ? rank_poll_interval : Worker::usual_patience);
+    if (event) return *event;
   }
 }
 
-SeatNews WorkerPool::ask(const Json& request) {
+WorkerEvent WorkerPool::ask(const Json& request) {
   send({}, request);
   return wait();
 }
 
-void WorkerPool::discard(Seat seat) {
-  const auto rank = stations_[seat.station].rank;
-  rank == 0 ? crew_.discard(seat) : relays_->discard(rank, seat);
-  have_workload_.erase(seat);
+void WorkerPool::discard(WorkerId worker_id) {
+  const auto rank = endpoints_[worker_id.endpoint].rank;
+  rank == 0 ? local_workers_.discard(worker_id) : remote_workers_->discard(rank, worker_id);
+  have_workload_.erase(worker_id);
 }
 
-void WorkerPool::blame_reference_for(const SeatNews& news) const {
-  if (news.subject != reference_subject) return;
+void WorkerPool::blame_reference_for(const WorkerEvent& event) const {
+  if (event.subject != reference_subject) return;
   throw InputError(fmt::format(
       "{}: the reference failed, so no candidate can be judged: {}. Mend it, or try smaller sizes.",
-      spec_name_, news.loss->message));
+      spec_name_, event.loss->message));
 }
 
 }  // namespace clgauge

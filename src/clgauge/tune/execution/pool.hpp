@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "clgauge/tune/execution/relay.hpp"
+#include "clgauge/tune/execution/remote_workers.hpp"
 #include "clgauge/tune/protocol.hpp"
 
 namespace clgauge {
@@ -12,38 +12,38 @@ namespace clgauge {
 /// builds.
 class WorkerPool {
  public:
-  /// `relays` is null outside an MPI job. Throws InputError for devices that are not alike.
-  WorkerPool(const TuneOptions& options, Relays* relays);
+  /// `remote_workers` is null outside an MPI job. Throws InputError for devices that are not alike.
+  WorkerPool(const TuneOptions& options, RemoteWorkers* remote_workers);
 
   /// The first is this process's own.
-  const std::vector<Station>& stations() const { return stations_; }
+  const std::vector<DeviceEndpoint>& endpoints() const { return endpoints_; }
   /// Empty if there is only one.
-  std::string label_of(std::size_t station) const;
+  std::string label_of(std::size_t endpoint) const;
 
   void switch_to(const Workload& workload);
   /// Starts the worker, if it is not running.
-  void send(Seat seat, const Json& request);
+  void send(WorkerId worker_id, const Json& request);
   /// For any worker that owes an answer.
-  SeatNews wait();
+  WorkerEvent wait();
   /// Sends to the first worker, while no other is busy, and waits.
-  SeatNews ask(const Json& request);
-  /// Kills it. The next use of its seat starts a new one.
-  void discard(Seat seat);
+  WorkerEvent ask(const Json& request);
+  /// Kills it. The next use of its id starts a new one.
+  void discard(WorkerId worker_id);
   /// Lets this process's workers end by themselves.
-  void dismiss() { crew_.dismiss(); }
+  void shut_down() { local_workers_.shut_down(); }
 
   /// Throws InputError if the worker was lost while it ran the reference.
-  void blame_reference_for(const SeatNews& news) const;
+  void blame_reference_for(const WorkerEvent& event) const;
 
  private:
-  void deliver(Seat seat, const Json& request);
+  void deliver(WorkerId worker_id, const Json& request);
 
-  Crew crew_;
-  Relays* relays_;
-  std::vector<Station> stations_;
+  LocalWorkers local_workers_;
+  RemoteWorkers* remote_workers_;
+  std::vector<DeviceEndpoint> endpoints_;
   std::string workload_;
   std::string spec_name_;
-  std::set<Seat> have_workload_;
+  std::set<WorkerId> have_workload_;
 };
 
 }  // namespace clgauge

@@ -5,14 +5,14 @@
 
 namespace clgauge {
 
-/// The processes of one job, as mpirun or srun started them, and the post between them.
+/// The processes of one job, as mpirun or srun started them, and the messages between them.
 class Ranks {
  public:
   struct Place {
     std::size_t rank = 0;
     std::size_t count = 1;
   };
-  struct Letter {
+  struct Message {
     std::size_t from = 0;
     std::string text;
   };
@@ -24,9 +24,9 @@ class Ranks {
   virtual Place on_machine() const = 0;
   virtual std::string machine() const = 0;
 
-  // Neither waits. The letters from one rank to another keep their order.
+  // Neither waits. The messages from one rank to another keep their order.
   virtual void send(std::size_t to, std::string text) = 0;
-  virtual std::optional<Letter> receive() = 0;
+  virtual std::optional<Message> receive() = 0;
 
   /// A rank is lost. The whole job will be killed when this process exits.
   virtual void abandon() = 0;

@@ -3,48 +3,48 @@
 #include <string>
 #include <vector>
 
-#include "clgauge/tune/execution/crew.hpp"
-#include "clgauge/tune/execution/station.hpp"
+#include "clgauge/tune/execution/device_endpoint.hpp"
+#include "clgauge/tune/execution/local_workers.hpp"
 
-// Rank 0 holds the search. Each other rank relays between it and workers of its own, and keeps their
+// Rank 0 holds the search. Each other rank passes messages between it and workers of its own, and keeps their
 // deadlines.
 //
-//   to rank 0    stations, task     once, first
-//                seat, subject, and message or loss
+//   to rank 0    endpoints, task    once, first
+//                worker_id, subject, and message or loss
 //                failure, message   what the rank or its worker threw
 //                nothing            once a second, to show that it lives
 //                goodbye            last
-//   from rank 0  seat, and request or nothing, which discards the worker
+//   from rank 0  worker_id, and request or nothing, which discards the worker
 //                end
 
 namespace clgauge {
 
-/// MPI has no descriptor to wait on, so the post is looked at this often.
-inline constexpr std::chrono::milliseconds post_interval{2};
+/// MPI has no descriptor to wait on, so messages are looked for this often.
+inline constexpr std::chrono::milliseconds rank_poll_interval{2};
 
 /// The life of a rank other than 0. All must have the same `task`, which says what they were asked to tune.
 void relay_for_rank_zero(Ranks& ranks, const TuneOptions& options, const std::string& task);
 
 /// Rank 0's end. The other ranks end with it. Members throw again what one of them threw.
-class Relays {
+class RemoteWorkers {
  public:
-  Relays(Ranks& ranks, const TuneOptions& options, std::string task);
-  Relays(const Relays&) = delete;
-  Relays& operator=(const Relays&) = delete;
-  ~Relays();
+  RemoteWorkers(Ranks& ranks, const TuneOptions& options, std::string task);
+  RemoteWorkers(const RemoteWorkers&) = delete;
+  RemoteWorkers& operator=(const RemoteWorkers&) = delete;
+  ~RemoteWorkers();
 
   const Ranks& ranks() const { return ranks_; }
   /// Waits for those of all the other ranks. Call it once, first.
-  std::vector<Station> gather_stations();
+  std::vector<DeviceEndpoint> gather_endpoints();
 
-  void send(std::size_t rank, Seat seat, const Json& request);
-  void discard(std::size_t rank, Seat seat);
+  void send(std::size_t rank, WorkerId worker_id, const Json& request);
+  void discard(std::size_t rank, WorkerId worker_id);
   /// Does not wait. Throws Error if a rank has been silent for too long.
-  std::optional<SeatNews> poll();
+  std::optional<WorkerEvent> poll();
 
  private:
   /// Null if there is none.
-  Json next_letter();
+  Json next_message();
 
   Ranks& ranks_;
   std::string task_;

@@ -12,18 +12,18 @@ constexpr std::size_t builds_ahead = 6;
 
 }  // namespace
 
-Scheduler::Scheduler(WorkerPool& pool, Ledger& ledger, const std::vector<std::size_t>& jobs, bool on_cpu,
+Scheduler::Scheduler(WorkerPool& pool, TrialStore& store, const std::vector<std::size_t>& jobs, bool on_cpu,
                      Search search)
-    : pool_(pool), ledger_(ledger), on_cpu_(on_cpu), search_(std::move(search)) {
-  const auto& stations = pool.stations();
-  for (std::size_t station = 0; station < stations.size(); ++station) {
+    : pool_(pool), store_(store), on_cpu_(on_cpu), search_(std::move(search)) {
+  const auto& endpoints = pool.endpoints();
+  for (std::size_t endpoint = 0; endpoint < endpoints.size(); ++endpoint) {
     std::size_t hardware = 0;
-    while (!stations[hardware].shares_hardware_with(stations[station])) ++hardware;
+    while (!endpoints[hardware].shares_hardware_with(endpoints[endpoint])) ++hardware;
     measuring_turns_[hardware] = false;
-    for (std::size_t job = 0; job < jobs[station]; ++job) slots_.push_back({{station, job}, hardware});
+    for (std::size_t job = 0; job < jobs[endpoint]; ++job) slots_.push_back({{endpoint, job}, hardware});
   }
   // Work goes to the earliest free slot, and should reach every device before any gets more.
-  std::ranges::stable_sort(slots_, {}, [](const Slot& slot) { return slot.seat.job; });
+  std::ranges::stable_sort(slots_, {}, [](const Slot& slot) { return slot.worker_id.job; });
 }
 
 Scheduler::Load Scheduler::load_on(std::size_t hardware) const {
@@ -40,7 +40,7 @@ Scheduler::Load Scheduler::load_on(std::size_t hardware) const {
 
 bool Scheduler::may_prepare(const Slot& slot) const {
   if (slot.stage != Stage::idle || measuring_turns_.at(slot.hardware) || !search_.has_time()) return false;
-  if (ledger_.awaits_standard()) return &slot == slots_.data() && slot.prepared.empty();
+  if (store_.awaits_standard()) return &slot == slots_.data() && slot.prepared.empty();
   if (!on_cpu_) return slot.prepared.size() < builds_ahead;
   const auto load = load_on(slot.hardware);
   return load.prepared + load.preparing < builds_ahead * load.slots;
@@ -50,7 +50,7 @@ bool Scheduler::find_work_for(Slot& slot) {
   // The local sizes of one configuration go to the slot that has built it, unless there are enough to repay
   // another build: on another device, or on a CPU, whose driver compiles again for each local size anyway.
   const auto spare_jobs = [&](const Slot& other) {
-    const bool is_worth_it = on_cpu_ || (other.hardware != slot.hardware && slot.seat.job == 0);
+    const bool is_worth_it = on_cpu_ || (other.hardware != slot.hardware && slot.worker_id.job == 0);
     return is_worth_it ? other.waiting.size() : 0;
   };
   while (slot.waiting.empty()) {
@@ -71,11 +71,11 @@ void Scheduler::start_preparing(Slot& slot) {
   slot.current = std::move(slot.waiting.front());
   slot.waiting.pop_front();
   slot.stage = Stage::preparing;
-  pool_.send(slot.seat, {{"do", "prepare"},
-                         {"id", slot.current.id},
-                         {"candidate", slot.current.candidate},
-                         {"first", ledger_.first()},
-                         {"check", on_cpu_ && !slot.current.second_chance}});
+  pool_.send(slot.worker_id, {{"do", "prepare"},
+                              {"id", slot.current.id},
+                              {"candidate", slot.current.candidate},
+                              {"first", store_.first()},
+                              {"check", on_cpu_ && !slot.current.second_chance}});
 }
 
 void Scheduler::start_measuring(std::size_t hardware) {
@@ -90,11 +90,11 @@ void Scheduler::start_measuring(std::size_t hardware) {
   slot.current = std::move(slot.prepared.front());
   slot.prepared.pop_front();
   slot.stage = Stage::measuring;
-  const auto best = ledger_.best_launch();
-  pool_.send(slot.seat, {{"do", "measure"},
-                         {"id", slot.current.id},
-                         {"first", ledger_.first()},
-                         {"best_ns", best ? Json(best->count()) : Json()}});
+  const auto best = store_.best_launch();
+  pool_.send(slot.worker_id, {{"do", "measure"},
+                              {"id", slot.current.id},
+                              {"first", store_.first()},
+                              {"best_ns", best ? Json(best->count()) : Json()}});
 }
 
 void Scheduler::start_work() {
@@ -113,39 +113,39 @@ void Scheduler::start_work() {
 }
 
 void Scheduler::finish(const Slot& slot, Outcome outcome) {
-  outcome.trial.measured_on = pool_.label_of(slot.seat.station);
-  ledger_.record(outcome);
+  outcome.trial.measured_on = pool_.label_of(slot.worker_id.endpoint);
+  store_.record(outcome);
   search_.finished(outcome);
 }
 
 void Scheduler::replace_worker(Slot& slot) {
-  pool_.discard(slot.seat);
+  pool_.discard(slot.worker_id);
   slot.waiting.insert(slot.waiting.begin(), slot.prepared.begin(), slot.prepared.end());
   slot.prepared.clear();
   slot.has_launched = false;
 }
 
-void Scheduler::take_loss(Slot& slot, const SeatNews& news) {
+void Scheduler::take_loss(Slot& slot, const WorkerEvent& event) {
   // An earlier kernel may have damaged the process, and other workers may have taken the cores.
   const bool may_be_innocent =
-      news.loss->status == Status::crashed
+      event.loss->status == Status::crashed
           ? slot.has_launched
           : on_cpu_ && slot.stage == Stage::preparing && load_on(slot.hardware).slots > 1;
   const bool tries_again = may_be_innocent && !slot.current.second_chance;
-  if (!tries_again) pool_.blame_reference_for(news);
+  if (!tries_again) pool_.blame_reference_for(event);
   replace_worker(slot);
   if (tries_again) {
     slot.waiting.push_front({slot.current.id, slot.current.candidate, true});
   } else {
-    finish(slot, Outcome::failed(slot.current.candidate, *news.loss));
+    finish(slot, Outcome::failed(slot.current.candidate, *event.loss));
   }
 }
 
-void Scheduler::take(Slot& slot, const SeatNews& news) {
-  if (news.loss) {
-    take_loss(slot, news);
-  } else if (news.message->contains("outcome")) {
-    const Outcome outcome = news.message->at("outcome");
+void Scheduler::take(Slot& slot, const WorkerEvent& event) {
+  if (event.loss) {
+    take_loss(slot, event);
+  } else if (event.message->contains("outcome")) {
+    const Outcome outcome = event.message->at("outcome");
     slot.has_launched = true;
     if (spoils_worker(outcome.trial.measurement.status)) replace_worker(slot);
     finish(slot, outcome);
@@ -159,8 +159,8 @@ void Scheduler::take(Slot& slot, const SeatNews& news) {
 void Scheduler::run() {
   for (start_work(); std::ranges::count(slots_, Stage::idle, &Slot::stage) < std::ssize(slots_);
        start_work()) {
-    const auto news = pool_.wait();
-    take(*std::ranges::find(slots_, news.from, &Slot::seat), news);
+    const auto event = pool_.wait();
+    take(*std::ranges::find(slots_, event.from, &Slot::worker_id), event);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "clgauge/tune/execution/pool.hpp"
-#include "clgauge/tune/persistence/ledger.hpp"
+#include "clgauge/tune/persistence/trial_store.hpp"
 
 namespace clgauge {
 
@@ -20,14 +20,14 @@ class Scheduler {
     std::function<std::optional<Candidate>()> next;
     /// Whether there is time to start on another.
     std::function<bool()> has_time;
-    /// Called after the ledger has it.
+    /// Called after the store has it.
     std::function<void(const Outcome&)> finished;
   };
 
   /// On a CPU device, preparing and measuring take turns, and preparing includes the verified launch, since
   /// that is when such a driver compiles. Elsewhere, builds go on while the device measures.
-  /// `jobs` has the number of workers for each of the pool's stations.
-  Scheduler(WorkerPool& pool, Ledger& ledger, const std::vector<std::size_t>& jobs, bool on_cpu,
+  /// `jobs` has the number of workers for each of the pool's endpoints.
+  Scheduler(WorkerPool& pool, TrialStore& store, const std::vector<std::size_t>& jobs, bool on_cpu,
             Search search);
 
   void run();
@@ -41,8 +41,8 @@ class Scheduler {
     bool second_chance = false;
   };
   struct Slot {
-    Seat seat;
-    /// Of the stations that share its hardware, the first.
+    WorkerId worker_id;
+    /// Of the endpoints that share its hardware, the first.
     std::size_t hardware = 0;
     std::deque<Job> waiting{};
     std::deque<Job> prepared{};
@@ -65,13 +65,13 @@ class Scheduler {
   void start_work();
   void start_preparing(Slot& slot);
   void start_measuring(std::size_t hardware);
-  void take(Slot& slot, const SeatNews& news);
-  void take_loss(Slot& slot, const SeatNews& news);
+  void take(Slot& slot, const WorkerEvent& event);
+  void take_loss(Slot& slot, const WorkerEvent& event);
   void replace_worker(Slot& slot);
   void finish(const Slot& slot, Outcome outcome);
 
   WorkerPool& pool_;
-  Ledger& ledger_;
+  TrialStore& store_;
   std::vector<Slot> slots_;
   bool on_cpu_;
   Search search_;

@@ -41,11 +41,11 @@ class TuningServer {
   }
 
  private:
-  struct Entrant {
+  struct PreparedCandidate {
     Outcome outcome;
     std::optional<Sampler> sampler{};
 
-    bool in_the_running() const { return outcome.trial.measurement.ok(); }
+    bool ok() const { return outcome.trial.measurement.ok(); }
   };
 
   void load(const Json& request) {
@@ -68,15 +68,15 @@ class TuningServer {
     }
   }
 
-  /// Runs one step, unless the entrant has already failed. An exception becomes its status.
-  static void attempt(Entrant& entrant, const std::function<void()>& step) {
+  /// Runs one step, unless the candidate has already failed. An exception becomes its status.
+  static void attempt(PreparedCandidate& prepared, const std::function<void()>& step) {
     try {
-      if (entrant.in_the_running()) step();
+      if (prepared.ok()) step();
     } catch (const ReferenceError&) {
       throw;
     } catch (const std::exception& error) {
-      const auto& failure = entrant.outcome.trial.measurement = failed_measurement(error);
-      entrant.outcome.bad_input =
+      const auto& failure = prepared.outcome.trial.measurement = failed_measurement(error);
+      prepared.outcome.bad_input =
           failure.status == Status::invalid && dynamic_cast<const GridError*>(&error) == nullptr;
     }
   }
@@ -93,11 +93,11 @@ class TuningServer {
     }
   }
 
-  Entrant build(const Candidate& candidate, int subject) {
-    Entrant entrant{{candidate, {candidate.parameters, candidate.local.extent}}};
+  PreparedCandidate build(const Candidate& candidate, int subject) {
+    PreparedCandidate prepared{{candidate, {candidate.parameters, candidate.local.extent}}};
     show_subject(subject);
-    attempt(entrant, [&] {
-      auto& trial = entrant.outcome.trial;
+    attempt(prepared, [&] {
+      auto& trial = prepared.outcome.trial;
 
       const auto plan = runner_->plan(candidate);
       trial.local = plan.grid.local;
@@ -106,40 +106,40 @@ class TuningServer {
       if (workload_->has_reference())
         for_the_reference(subject, [&] { return runner_->build(candidate.parameters, Role::reference); });
     });
-    return entrant;
+    return prepared;
   }
 
-  void check(Entrant& entrant, int subject) {
-    attempt(entrant, [&] {
-      auto trial = for_the_reference(subject, [&] { return runner_->trial(entrant.outcome.candidate); });
-      auto& sampler = entrant.sampler.emplace(*session_, std::move(trial), brief_sampling);
-      if (!sampler.check()) entrant.outcome.trial.measurement = sampler.result();
+  void check(PreparedCandidate& prepared, int subject) {
+    attempt(prepared, [&] {
+      auto trial = for_the_reference(subject, [&] { return runner_->trial(prepared.outcome.candidate); });
+      auto& sampler = prepared.sampler.emplace(*session_, std::move(trial), brief_sampling);
+      if (!sampler.check()) prepared.outcome.trial.measurement = sampler.result();
     });
   }
 
   Json prepare(const Json& request) {
     if (++candidates_seen_ % candidates_between_purges == 0) session_->forget_programs();
-    auto entrant = build(request.at("candidate"), 0);
-    if (request.at("check")) check(entrant, 0);
-    if (!entrant.in_the_running()) return {{"outcome", entrant.outcome}};
-    prepared_.insert_or_assign(request.at("id").get<std::size_t>(), std::move(entrant));
+    auto prepared = build(request.at("candidate"), 0);
+    if (request.at("check")) check(prepared, 0);
+    if (!prepared.ok()) return {{"outcome", prepared.outcome}};
+    prepared_.insert_or_assign(request.at("id").get<std::size_t>(), std::move(prepared));
     return Json::object();
   }
 
   Json measure_prepared(const Json& request) {
-    auto entrant = std::move(prepared_.extract(request.at("id").get<std::size_t>()).mapped());
-    if (entrant.sampler) {
-      attempt(entrant, [&] { entrant.sampler->reclaim_memory(); });
+    auto prepared = std::move(prepared_.extract(request.at("id").get<std::size_t>()).mapped());
+    if (prepared.sampler) {
+      attempt(prepared, [&] { prepared.sampler->reclaim_memory(); });
     } else {
-      check(entrant, 0);
+      check(prepared, 0);
     }
-    attempt(entrant, [&] {
+    attempt(prepared, [&] {
       const auto& best = request.at("best_ns");
-      sample_briefly(*entrant.sampler,
+      sample_briefly(*prepared.sampler,
                      best.is_null() ? std::nullopt : std::optional(Nanoseconds(best.get<double>())));
-      entrant.outcome.trial.measurement = entrant.sampler->result();
+      prepared.outcome.trial.measurement = prepared.sampler->result();
     });
-    return {{"outcome", entrant.outcome}};
+    return {{"outcome", prepared.outcome}};
   }
 
   Json race(const Json& request) {
@@ -147,11 +147,11 @@ class TuningServer {
     std::vector<Sampler> samplers;
     for (const auto& candidate : request.at("candidates")) {
       const auto position = static_cast<int>(outcomes.size());
-      auto entrant = build(candidate, position);
-      check(entrant, position);
-      if (!entrant.in_the_running()) return {{"outcome", entrant.outcome}};
-      outcomes.push_back(entrant.outcome);
-      samplers.push_back(*entrant.sampler);
+      auto prepared = build(candidate, position);
+      check(prepared, position);
+      if (!prepared.ok()) return {{"outcome", prepared.outcome}};
+      outcomes.push_back(prepared.outcome);
+      samplers.push_back(*prepared.sampler);
     }
     try {
       show_subject(0);
@@ -168,7 +168,7 @@ class TuningServer {
   std::optional<Session> session_;
   std::optional<Workload> workload_;
   std::optional<WorkloadRunner> runner_;
-  std::map<std::size_t, Entrant> prepared_;
+  std::map<std::size_t, PreparedCandidate> prepared_;
   std::size_t candidates_seen_ = 0;
 };
 

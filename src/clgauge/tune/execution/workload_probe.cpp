@@ -1,4 +1,4 @@
-#include "clgauge/tune/execution/survey.hpp"
+#include "clgauge/tune/execution/workload_probe.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -31,7 +31,7 @@ std::vector<Configuration> configurations_to_probe(const SearchSpace& space) {
 
 }  // namespace
 
-Survey survey_workload(WorkerPool& pool, const Workload& workload) {
+WorkloadProbe probe_workload(WorkerPool& pool, const Workload& workload) {
   const auto configurations = configurations_to_probe(workload.space());
   const auto opening = pool.ask({{"do", "describe"}});
   if (opening.loss) throw NoDeviceError("while the device was being opened, " + opening.loss->message);
@@ -40,30 +40,30 @@ Survey survey_workload(WorkerPool& pool, const Workload& workload) {
   const auto start = std::chrono::steady_clock::now();
   for (std::size_t i = 0; i < configurations.size() && !facts.contains("local"); ++i) {
     probed = configurations[i];
-    const auto news = pool.ask({{"do", "probe"}, {"parameters", settings_to_json(probed)}});
-    news.loss ? pool.discard(news.from) : facts.update(*news.message);
+    const auto event = pool.ask({{"do", "probe"}, {"parameters", settings_to_json(probed)}});
+    event.loss ? pool.discard(event.from) : facts.update(*event.message);
   }
 
-  Survey survey{.device = facts.at("device"),
-                .limits = {},
-                .baseline = {configurations.front()},
-                .heuristic = {},
-                .standard = workload.has_reference()          ? Standard::reference
-                            : workload.expects_every_output() ? Standard::expected_files
-                                                              : Standard::first_candidate,
-                .buffer_bytes = facts.value("bytes", std::size_t{0}),
-                .build_time = std::chrono::steady_clock::now() - start};
-  if (workload.fixes_local() || facts.value("has_required_size", false)) return survey;
+  WorkloadProbe probe{.device = facts.at("device"),
+                      .limits = {},
+                      .baseline = {configurations.front()},
+                      .heuristic = {},
+                      .standard = workload.has_reference()          ? Standard::reference
+                                  : workload.expects_every_output() ? Standard::expected_files
+                                                                    : Standard::first_candidate,
+                      .buffer_bytes = facts.value("bytes", std::size_t{0}),
+                      .build_time = std::chrono::steady_clock::now() - start};
+  if (workload.fixes_local() || facts.value("has_required_size", false)) return probe;
 
-  const std::size_t usual_multiple = survey.device.type == DeviceType::cpu ? 8 : 32;
-  survey.limits = search_limits(survey.device, facts.value("preferred_multiple", usual_multiple));
-  survey.baseline.local = LocalSize::driver();
+  const std::size_t usual_multiple = probe.device.type == DeviceType::cpu ? 8 : 32;
+  probe.limits = search_limits(probe.device, facts.value("preferred_multiple", usual_multiple));
+  probe.baseline.local = LocalSize::driver();
   if (facts.contains("local")) {
-    survey.heuristic = {probed, facts.at("local").get<Extent>()};
-    survey.baseline.parameters = probed;
-    if (workload.arguments_need_local()) survey.baseline = *survey.heuristic;
+    probe.heuristic = {probed, facts.at("local").get<Extent>()};
+    probe.baseline.parameters = probed;
+    if (workload.arguments_need_local()) probe.baseline = *probe.heuristic;
   }
-  return survey;
+  return probe;
 }
 
 }  // namespace clgauge

@@ -8,7 +8,7 @@
 namespace clgauge {
 
 /// What one build tells of a workload, before its search.
-struct Survey {
+struct WorkloadProbe {
   DeviceInfo device;
   /// Nothing where the spec or the kernel fixes the local size.
   std::optional<GroupLimits> limits;
@@ -20,6 +20,6 @@ struct Survey {
 };
 
 /// Throws NoDeviceError.
-Survey survey_workload(WorkerPool& pool, const Workload& workload);
+WorkloadProbe probe_workload(WorkerPool& pool, const Workload& workload);
 
 }  // namespace clgauge

@@ -27,9 +27,9 @@ void rank_by_medians(std::vector<Outcome>& finalists) {
 
 }  // namespace
 
-std::vector<Outcome> choose_finalists(const Ledger& ledger, const Survey& survey) {
+std::vector<Outcome> choose_finalists(const TrialStore& store, const WorkloadProbe& probe) {
   std::vector<const Outcome*> ranked;
-  for (const auto& outcome : ledger.outcomes()) {
+  for (const auto& outcome : store.outcomes()) {
     if (outcome.trial.measurement.ok()) ranked.push_back(&outcome);
   }
   // Of a few samples, the median suffers from bad luck and the minimum from good.
@@ -50,46 +50,46 @@ std::vector<Outcome> choose_finalists(const Ledger& ledger, const Survey& survey
   const auto safe =
       std::ranges::find_if(ranked, [](const Outcome* one) { return !one->trial.past_stated_limit; });
   if (safe != ranked.end()) admit(*safe);
-  admit(ledger.find(survey.baseline));
-  if (survey.heuristic) admit(ledger.find(*survey.heuristic));
+  admit(store.find(probe.baseline));
+  if (probe.heuristic) admit(store.find(*probe.heuristic));
   return finalists;
 }
 
-void run_final_race(WorkerPool& pool, Ledger& ledger, const Survey& survey, Seconds budget) {
-  for (auto finalists = choose_finalists(ledger, survey); !finalists.empty();
-       finalists = choose_finalists(ledger, survey)) {
+void run_final_race(WorkerPool& pool, TrialStore& store, const WorkloadProbe& probe, Seconds budget) {
+  for (auto finalists = choose_finalists(store, probe); !finalists.empty();
+       finalists = choose_finalists(store, probe)) {
     if (std::ranges::all_of(finalists, [&](const Outcome& one) {
-          return outcome_of(one.candidate, ledger.race()) != nullptr;
+          return outcome_of(one.candidate, store.race()) != nullptr;
         }))
       return;
     auto candidates = Json::array();
     for (const auto& finalist : finalists) candidates.push_back(finalist.candidate);
-    const auto news = pool.ask(
-        {{"do", "race"}, {"candidates", candidates}, {"first", ledger.first()}, {"seconds", budget.count()}});
-    if (news.loss) {
-      pool.blame_reference_for(news);
-      ledger.record(Outcome::failed(finalists.at(news.subject).candidate, *news.loss));
-    } else if (news.message->contains("outcome")) {
-      ledger.record(news.message->at("outcome"));
+    const auto event = pool.ask(
+        {{"do", "race"}, {"candidates", candidates}, {"first", store.first()}, {"seconds", budget.count()}});
+    if (event.loss) {
+      pool.blame_reference_for(event);
+      store.record(Outcome::failed(finalists.at(event.subject).candidate, *event.loss));
+    } else if (event.message->contains("outcome")) {
+      store.record(event.message->at("outcome"));
     } else {
-      return ledger.record_race(race_from_json(news.message->at("outcomes")));
+      return store.record_race(race_from_json(event.message->at("outcomes")));
     }
-    pool.discard(news.from);
+    pool.discard(event.from);
   }
 }
 
-void declare_results(Tuning& tuning, const Ledger& ledger, const Survey& survey) {
-  const bool raced = !tuning.interrupted && !ledger.race().empty();
-  auto finalists = raced ? ledger.race() : choose_finalists(ledger, survey);
+void declare_results(Tuning& tuning, const TrialStore& store, const WorkloadProbe& probe) {
+  const bool raced = !tuning.interrupted && !store.race().empty();
+  auto finalists = raced ? store.race() : choose_finalists(store, probe);
   raced ? rank_by_rounds(finalists) : rank_by_medians(finalists);
   for (const auto& finalist : finalists) tuning.leaders.push_back(finalist.trial);
   const auto result_of = [&](const Candidate& candidate) -> std::optional<TuningTrial> {
     const auto* outcome = outcome_of(candidate, finalists);
-    if (outcome == nullptr) outcome = ledger.find(candidate);
+    if (outcome == nullptr) outcome = store.find(candidate);
     return outcome != nullptr ? std::optional(outcome->trial) : std::nullopt;
   };
-  tuning.baseline = result_of(survey.baseline);
-  if (survey.heuristic) tuning.heuristic = result_of(*survey.heuristic);
+  tuning.baseline = result_of(probe.baseline);
+  if (probe.heuristic) tuning.heuristic = result_of(*probe.heuristic);
   if (tuning.leaders.empty()) return;
   tuning.best = tuning.leaders.front();
   const auto safe = std::ranges::find(tuning.leaders, false, &TuningTrial::past_stated_limit);

@@ -9,8 +9,8 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/interrupt.hpp"
 #include "clgauge/results/trial_settings.hpp"
-#include "clgauge/text/text.hpp"
-#include "clgauge/tune/loop/opening.hpp"
+#include "clgauge/text/strings.hpp"
+#include "clgauge/tune/loop/strategy_setup.hpp"
 
 namespace clgauge {
 namespace {
@@ -29,7 +29,7 @@ struct RecordedSpace {
       auto settings = parameters_and_local(trial);
       for (auto d = trial.local.dimensions(); d < widest.local.dimensions(); ++d)
         settings.emplace_back(local_side_name(d), 0);
-      Point point;
+      SpaceIndex point;
       for (std::size_t i = 0; i < names.size(); ++i) {
         const auto* const value = find_setting(settings, names[i]);
         if (value == nullptr || settings.size() != names.size()) {
@@ -48,8 +48,8 @@ struct RecordedSpace {
   std::vector<std::string> names;
   std::vector<Axis> axes;
   /// In the order of the file. Of a configuration that it has twice, the first counts.
-  std::vector<Point> points;
-  std::map<Point, const TuningTrial*> trials;
+  std::vector<SpaceIndex> points;
+  std::map<SpaceIndex, const TuningTrial*> trials;
 };
 
 void declare_replay_results(Tuning& tuning) {

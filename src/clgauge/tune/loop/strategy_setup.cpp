@@ -1,11 +1,11 @@
-#include "clgauge/tune/loop/opening.hpp"
+#include "clgauge/tune/loop/strategy_setup.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/results/trial_settings.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/tune/persistence/lookup.hpp"
 
 namespace clgauge {
@@ -16,9 +16,9 @@ constexpr std::size_t most_hint_sources = 4;
 constexpr std::size_t most_trials_for_hints = 500;
 
 /// A value that the space lacks becomes the nearest, and a parameter that the trial lacks gets its first.
-std::optional<Point> point_like(const TuningTrial& trial, const Space& space) {
+std::optional<SpaceIndex> point_like(const TuningTrial& trial, const Space& space) {
   const auto settings = parameters_and_local(trial);
-  Point point;
+  SpaceIndex point;
   bool has_a_name_in_common = false;
   for (const auto& name : space.names()) {
     const auto* const value = find_setting(settings, name);
@@ -40,16 +40,17 @@ std::vector<const TuningTrial*> fastest_first(const Tuning& tuning) {
 }
 
 /// Tunings of the same name count alone, if there are any, and the most relevant come first.
-std::vector<Point> hints_from(std::vector<const Tuning*> earlier, const Tuning& wanted, const Space& space) {
+std::vector<SpaceIndex> hints_from(std::vector<const Tuning*> earlier, const Tuning& wanted,
+                                   const Space& space) {
   if (std::ranges::count(earlier, wanted.name, &Tuning::name) > 0)
     std::erase_if(earlier, [&](const Tuning* one) { return one->name != wanted.name; });
   sort_by_relevance(earlier, wanted.device, wanted.sizes);
   earlier.resize(std::min(earlier.size(), most_hint_sources));
 
-  std::vector<Point> hints;
+  std::vector<SpaceIndex> hints;
   // The search will look next to each hint anyway.
-  const auto is_next_to_a_hint = [&](const Point& point) {
-    return std::ranges::any_of(hints, [&](const Point& hint) {
+  const auto is_next_to_a_hint = [&](const SpaceIndex& point) {
+    return std::ranges::any_of(hints, [&](const SpaceIndex& hint) {
       return std::inner_product(hint.begin(), hint.end(), point.begin(), 0, std::plus(),
                                 std::not_equal_to()) < 2;
     });

@@ -77,12 +77,12 @@ void check_before_tuning(const std::vector<Workload>& workloads, const TuneOptio
 }  // namespace
 
 std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options,
-                                   Relays* relays) {
+                                   RemoteWorkers* remote_workers) {
   check_before_tuning(workloads, options);
   const bool keeps_journal = !options.out.empty() && !is_stream(options.out);
   auto journal = keeps_journal ? Journal(options.out.string() + ".journal") : Journal();
   const InterruptScope interruptible;
-  WorkerPool pool(options, relays);
+  WorkerPool pool(options, remote_workers);
   std::vector<Tuning> tunings;
   for (const auto& workload : workloads) {
     try {
@@ -101,7 +101,7 @@ std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const
     if (options.on_finished) options.on_finished(tunings.back());
     if (tunings.back().interrupted) return tunings;
   }
-  pool.dismiss();
+  pool.shut_down();
   return tunings;
 }
 

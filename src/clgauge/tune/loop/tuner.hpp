@@ -5,10 +5,10 @@
 
 namespace clgauge {
 
-class Relays;
+class RemoteWorkers;
 
-/// `relays` is null outside an MPI job.
+/// `remote_workers` is null outside an MPI job.
 std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options,
-                                   Relays* relays = nullptr);
+                                   RemoteWorkers* remote_workers = nullptr);
 
 }  // namespace clgauge

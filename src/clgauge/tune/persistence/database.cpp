@@ -6,7 +6,7 @@
 
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/os/terminal.hpp"
-#include "clgauge/text/text.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/tune/persistence/lookup.hpp"
 
 namespace clgauge {

@@ -1,4 +1,4 @@
-#include "clgauge/tune/persistence/ledger.hpp"
+#include "clgauge/tune/persistence/trial_store.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 
 namespace clgauge {
 
-Ledger::Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& space, Journal& journal,
-               const TuneOptions& options, HostClock::time_point start)
+TrialStore::TrialStore(Tuning& tuning, const Workload& workload, const CandidateSpace& space,
+                       Journal& journal, const TuneOptions& options, HostClock::time_point start)
     : tuning_(tuning),
       workload_(workload),
       journal_(journal),
@@ -40,7 +40,7 @@ Ledger::Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& s
   tuning_.elapsed = earlier_time_ = history.elapsed;
 }
 
-void Ledger::enter(Outcome outcome) {
+void TrialStore::enter(Outcome outcome) {
   const auto [entry, is_new] = positions_.try_emplace(identity_of(outcome.candidate), outcomes_.size());
   const auto rank = [&](const TuningTrial& trial) {
     const auto& result = trial.measurement;
@@ -61,11 +61,11 @@ void Ledger::enter(Outcome outcome) {
 }
 
 // To agree with another candidate is not to be known right.
-void Ledger::mark_unverified(Outcome& outcome) const {
+void TrialStore::mark_unverified(Outcome& outcome) const {
   if (tuning_.standard == Standard::first_candidate) outcome.trial.measurement.verified = false;
 }
 
-void Ledger::record(Outcome outcome) {
+void TrialStore::record(Outcome outcome) {
   mark_unverified(outcome);
   // A worker that failed early, or was lost, has not said what the spec fixes.
   if (outcome.trial.local.empty())
@@ -79,18 +79,18 @@ void Ledger::record(Outcome outcome) {
   enter(std::move(outcome));
 }
 
-void Ledger::record_race(std::vector<Outcome> race) {
+void TrialStore::record_race(std::vector<Outcome> race) {
   for (auto& finalist : race) mark_unverified(finalist);
   tuning_.elapsed = elapsed();
   journal_.record_race(key_, race, tuning_.elapsed);
   race_ = std::move(race);
 }
 
-const Outcome* Ledger::find(const Candidate& candidate) const {
+const Outcome* TrialStore::find(const Candidate& candidate) const {
   const auto entry = positions_.find(identity_of(candidate));
   return entry == positions_.end() ? nullptr : &outcomes_[entry->second];
 }
 
-Json Ledger::first() const { return first_ ? Json(*first_) : Json(); }
+Json TrialStore::first() const { return first_ ? Json(*first_) : Json(); }
 
 }  // namespace clgauge

@@ -13,12 +13,12 @@
 namespace clgauge {
 
 /// The results of one search, from the journal and from this run. Each new one goes to the journal first.
-class Ledger {
+class TrialStore {
  public:
   /// `tuning` has its name, device, fingerprint and standard, and gets the trials, the best so far and the
   /// time.
-  Ledger(Tuning& tuning, const Workload& workload, const CandidateSpace& space, Journal& journal,
-         const TuneOptions& options, HostClock::time_point start);
+  TrialStore(Tuning& tuning, const Workload& workload, const CandidateSpace& space, Journal& journal,
+             const TuneOptions& options, HostClock::time_point start);
 
   void record(Outcome outcome);
   void record_race(std::vector<Outcome> race);
