@@ -77,7 +77,7 @@ void overlap_with_kernel(Fixture& fixture, State& state) {
 
 }  // namespace
 
-void add_concurrency_benchmarks() {
+void add_concurrency_benchmarks(Scope /*scope*/) {
   add_benchmark("transfer/both_directions", both_directions);
   add_benchmark("transfer/overlap", overlap_with_kernel);
 }

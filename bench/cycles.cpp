@@ -15,6 +15,6 @@ void count_cycles(Fixture& fixture, State& state) {
 
 }  // namespace
 
-void add_cycles_benchmark() { add_benchmark("compute/cycles", count_cycles); }
+void add_cycles_benchmarks(Scope /*scope*/) { add_benchmark("compute/cycles", count_cycles); }
 
 }  // namespace clgauge::bench

@@ -61,6 +61,6 @@ void read_image(Fixture& fixture, State& state) {
 
 }  // namespace
 
-void add_image_benchmark() { add_benchmark("memory/image", read_image); }
+void add_image_benchmarks(Scope /*scope*/) { add_benchmark("memory/image", read_image); }
 
 }  // namespace clgauge::bench

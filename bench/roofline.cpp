@@ -29,7 +29,8 @@ Task roofline_task(Fixture& fixture, const Access& access, std::size_t steps, st
 
 }  // namespace
 
-void add_roofline_benchmarks() {
+void add_roofline_benchmarks(Scope scope) {
+  if (scope == Scope::summary) return;
   for (std::size_t steps = 1; steps <= 1024; steps *= 2) {
     const auto name =
         fmt::format("sweep/roofline/intensity:{}", flops_per_element(steps) / bytes_per_element);

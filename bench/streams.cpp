@@ -78,7 +78,7 @@ void dot_product(Fixture& fixture, State& state) {
 
 }  // namespace
 
-void add_stream_benchmarks() {
+void add_stream_benchmarks(Scope /*scope*/) {
   for (const auto& stream :
        {Stream{"write", 1, 0, 1}, Stream{"copy", 2, 1, 0}, Stream{"mul", 2, stream_scale, 0},
         Stream{"add", 3, 1, 1}, Stream{"triad", 3, 1, stream_scale}}) {

@@ -56,7 +56,8 @@ void reduction(Fixture& fixture, State& state, LocalSize local) {
 
 }  // namespace
 
-void add_sweep_benchmarks() {
+void add_sweep_benchmarks(Scope scope) {
+  if (scope == Scope::summary) return;
   add_sweep("sweep/saxpy", sweep_sizes(1), saxpy);
   add_sweep("sweep/transpose", sweep_sizes(2), transpose);
   add_sweep("sweep/reduction", sweep_sizes(1), reduction);

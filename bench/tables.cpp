@@ -68,7 +68,7 @@ void add_table(const std::string& name, TableSpace space) {
 
 }  // namespace
 
-void add_table_benchmarks() {
+void add_table_benchmarks(Scope /*scope*/) {
   add_table("memory/local", TableSpace::local);
   add_table("memory/constant", TableSpace::constant);
 }

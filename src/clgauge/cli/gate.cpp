@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include <ranges>
 #include "clgauge/core/error.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/formats/comparison_formats.hpp"
@@ -25,6 +26,10 @@ const ComparisonFormat& comparison_format_named(const std::string& name) {
     names.emplace_back(format.name);
   }
   throw InputError(fmt::format("--format: there is no format '{}'. {}", name, suggest(name, names)));
+}
+
+std::string list_of_formats(std::string_view ComparisonFormat::*part) {
+  return fmt::format("{}", fmt::join(std::views::transform(comparison_formats, part), ", "));
 }
 
 std::set<Verdict> verdicts_named(const std::vector<std::string>& lists) {
@@ -91,9 +96,11 @@ Gate::Gate(CLI::App& app, const std::string& what) {
       ->type_name("higher|lower");
   add_repeated_flag(app, "--fail-on", fail_on_, "removed,inconclusive",
                     "Also exit with 1 for these verdicts");
-  app.add_option("--format", format_, "table (the default), markdown, json, junit or csv")->type_name("NAME");
-  add_repeated_flag(app, "--out", outs_, "FILE",
-                    "Also write this .txt, .md, .json, .xml or .csv file; may be repeated");
+  app.add_option("--format", format_, list_of_formats(&ComparisonFormat::name) + " (default table)")
+      ->type_name("NAME");
+  add_repeated_flag(
+      app, "--out", outs_, "FILE",
+      "Also write this file (" + list_of_formats(&ComparisonFormat::extension) + "); may be repeated");
 }
 
 Criteria Gate::validate(const std::string& history) const {

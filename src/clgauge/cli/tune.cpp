@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include <ranges>
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/kernel_files.hpp"
 #include "clgauge/cli/tune_offline.hpp"
@@ -12,6 +13,7 @@
 #include "clgauge/mpi/join.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/render/text/tune_tables.hpp"
+#include "clgauge/search/strategy.hpp"
 #include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 #include "clgauge/tune/execution/remote_workers.hpp"
@@ -64,9 +66,10 @@ void add_search_flags(CLI::App& app, TuneOptions& options) {
          "--budget", [&](const auto& text) { set_tuning_budget(options, text); },
          "For each size: evaluations (200) or time (30s). Default: the whole space")
       ->type_name("N|TIME");
-  app.add_option("--strategy", options.strategy,
-                 "exhaustive, random, model, genetic or annealing. The default, auto, is exhaustive where "
-                 "the budget covers the space, else model")
+  app.add_option(
+         "--strategy", options.strategy,
+         fmt::format("{}. The default, auto, is exhaustive where the budget covers the space, else model",
+                     fmt::join(std::views::keys(strategies), ", ")))
       ->type_name("NAME");
   add_count_flag(app, "--seed", options.seed, 0, std::size_t{1} << 53U, "For the strategy (default 0)");
   add_count_flag(app, "--jobs", options.jobs, 1, 256,

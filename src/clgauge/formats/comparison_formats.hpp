@@ -8,9 +8,17 @@
 
 namespace clgauge {
 
-std::string comparison_as_json(const Comparison& comparison);
-std::string comparison_as_junit(const Comparison& comparison);
-std::string comparison_as_csv(const Comparison& comparison);
+// A format's name and its files' extension. Each has a function comparison_as_NAME, in a file of its own.
+#define CLGAUGE_COMPARISON_FORMATS(X) \
+  X(table, ".txt")                    \
+  X(markdown, ".md")                  \
+  X(json, ".json")                    \
+  X(junit, ".xml")                    \
+  X(csv, ".csv")
+
+#define CLGAUGE_DECLARE(name, extension) std::string comparison_as_##name(const Comparison& comparison);
+CLGAUGE_COMPARISON_FORMATS(CLGAUGE_DECLARE)
+#undef CLGAUGE_DECLARE
 
 struct ComparisonFormat {
   std::string_view name;
@@ -18,10 +26,8 @@ struct ComparisonFormat {
   std::string (*render)(const Comparison&);
 };
 
-inline constexpr std::array comparison_formats{ComparisonFormat{"table", ".txt", comparison_as_table},
-                                               ComparisonFormat{"markdown", ".md", comparison_as_markdown},
-                                               ComparisonFormat{"json", ".json", comparison_as_json},
-                                               ComparisonFormat{"junit", ".xml", comparison_as_junit},
-                                               ComparisonFormat{"csv", ".csv", comparison_as_csv}};
+#define CLGAUGE_ENTRY(name, extension) ComparisonFormat{#name, extension, comparison_as_##name},
+inline constexpr std::array comparison_formats{CLGAUGE_COMPARISON_FORMATS(CLGAUGE_ENTRY)};
+#undef CLGAUGE_ENTRY
 
 }  // namespace clgauge

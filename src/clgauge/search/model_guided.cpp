@@ -130,7 +130,7 @@ class ModelGuided : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_model_guided(const Strategy::Setup& setup) {
+std::unique_ptr<Strategy> make_model(const Strategy::Setup& setup) {
   return std::make_unique<ModelGuided>(setup);
 }
 

@@ -1,7 +1,5 @@
 #include "clgauge/search/strategy.hpp"
 
-#include <map>
-
 #include "clgauge/core/error.hpp"
 #include "clgauge/text/strings.hpp"
 
@@ -26,12 +24,15 @@ class Random : public Strategy {
   std::optional<SpaceIndex> propose() override { return initial_point(); }
 };
 
-template <class Kind>
-std::unique_ptr<Strategy> make_strategy(const Strategy::Setup& setup) {
-  return std::make_unique<Kind>(setup);
+}  // namespace
+
+std::unique_ptr<Strategy> make_exhaustive(const Strategy::Setup& setup) {
+  return std::make_unique<Exhaustive>(setup);
 }
 
-}  // namespace
+std::unique_ptr<Strategy> make_random(const Strategy::Setup& setup) {
+  return std::make_unique<Random>(setup);
+}
 
 Strategy::Strategy(const Setup& setup)
     : space_(setup.space),
@@ -82,16 +83,13 @@ std::optional<SpaceIndex> Strategy::initial_point() {
 }
 
 std::pair<std::string, MakeStrategy> choose_strategy(const std::string& name, bool covers_space) {
-  const std::map<std::string, MakeStrategy> strategies{{"annealing", make_annealing},
-                                                       {"exhaustive", make_strategy<Exhaustive>},
-                                                       {"genetic", make_genetic},
-                                                       {"model", make_model_guided},
-                                                       {"random", make_strategy<Random>}};
   const auto* const automatic = covers_space ? "exhaustive" : "model";
-  const auto chosen = strategies.find(name.empty() || name == "auto" ? automatic : name);
-  if (chosen != strategies.end()) return *chosen;
+  const auto wanted = name.empty() || name == "auto" ? automatic : name;
   std::vector<std::string> names{"auto"};
-  for (const auto& entry : strategies) names.push_back(entry.first);
+  for (const auto& strategy : strategies) {
+    if (strategy.first == wanted) return strategy;
+    names.emplace_back(strategy.first);
+  }
   throw InputError("there is no strategy '" + name + "'. " + suggest(name, names));
 }
 

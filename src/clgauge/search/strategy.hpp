@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 
+#include <array>
 #include "clgauge/search/space.hpp"
 
 namespace clgauge {
@@ -72,8 +73,20 @@ using MakeStrategy = std::unique_ptr<Strategy> (*)(const Strategy::Setup& setup)
 /// `covers_space` is for "auto", which is also the meaning of no name. Throws InputError for an unknown one.
 std::pair<std::string, MakeStrategy> choose_strategy(const std::string& name, bool covers_space);
 
-std::unique_ptr<Strategy> make_annealing(const Strategy::Setup& setup);
-std::unique_ptr<Strategy> make_genetic(const Strategy::Setup& setup);
-std::unique_ptr<Strategy> make_model_guided(const Strategy::Setup& setup);
+// Each name has a function make_NAME, in a file of this folder.
+#define CLGAUGE_STRATEGIES(X) \
+  X(annealing)                \
+  X(exhaustive)               \
+  X(genetic)                  \
+  X(model)                    \
+  X(random)
+
+#define CLGAUGE_DECLARE(name) std::unique_ptr<Strategy> make_##name(const Strategy::Setup& setup);
+CLGAUGE_STRATEGIES(CLGAUGE_DECLARE)
+#undef CLGAUGE_DECLARE
+
+#define CLGAUGE_ENTRY(name) std::pair{#name, &make_##name},
+inline constexpr std::array strategies{CLGAUGE_STRATEGIES(CLGAUGE_ENTRY)};
+#undef CLGAUGE_ENTRY
 
 }  // namespace clgauge

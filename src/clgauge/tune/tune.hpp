@@ -26,8 +26,8 @@ struct TuneProgress {
 struct TuneOptions {
   /// See select_device().
   std::string device{};
-  /// "exhaustive", "random", "model", "genetic" or "annealing". The default, "auto", is exhaustive where the
-  /// budget covers the space, and otherwise model.
+  /// As for --strategy, such as "genetic". The default, "auto", is exhaustive where the budget covers the
+  /// space, and otherwise model.
   std::string strategy{};
   std::uint64_t seed = 0;
   /// Budgets, for each combination of sizes. They count what earlier runs with the same `out` spent.
