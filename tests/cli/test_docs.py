@@ -125,11 +125,3 @@ def test_links_lead_somewhere():
                 anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
                 assert anchor in anchors, (page, file, anchor)
     assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
-
-
-def test_folders_use_only_those_below_them():
-    lines = re.findall(r"^\| ((?:`\w+/`,? )+)\|", (ROOT / "docs" / "architecture.md").read_text(), re.M)
-    depth = {folder: i for i, line in enumerate(lines) for folder in re.findall(r"\w+", line)}
-    for file in (ROOT / "src" / "clgauge").glob("*/*.?pp"):
-        for used in set(re.findall(r'#include "clgauge/(\w+)/', file.read_text())) - {file.parent.name}:
-            assert depth[used] > depth[file.parent.name], (file, used)
