@@ -21,7 +21,7 @@ void resume_from(Journal& earlier, const test::Scratch& scratch) {
   tuning.standard = Standard::first_candidate;
   const TrialStore store(tuning, workload, space, earlier, {}, HostClock::now());
 
-  const auto strategy = make_model_guided({space});
+  const auto strategy = make_model({space});
   for (const auto& outcome : store.outcomes()) {
     const auto point = space.point_of(outcome.candidate);
     if (!point) continue;
