@@ -36,7 +36,9 @@ void add_roofline_benchmarks(Scope scope) {
         fmt::format("sweep/roofline/intensity:{}", flops_per_element(steps) / bytes_per_element);
     add_benchmark(name, [steps](Fixture& fixture, State& state) {
       const auto& device = fixture.session().info();
-      const auto access = is_cpu(device) ? cpu_access(device, 8) : Access{4, 2, 256};
+      auto access = is_cpu(device) ? cpu_access(device, 8) : Access{4, 2, 256};
+      // llvmpipe ends a kernel's loops after 65,535 rounds in all.
+      access.rounds = std::min(access.rounds, 32768 / steps);
       // Where the arithmetic is the bound, the caches no longer matter, and less data will do.
       const auto count = stream_bytes(device) / sizeof(float) /
                          std::max<std::size_t>(steps / (is_cpu(device) ? 32 : 256), 1);

@@ -30,7 +30,10 @@ set_up_rusticl() {
   install_missing libclc-15 libclang-cpp15 libllvmspirvlib15 libdrm-amdgpu1 libdrm-nouveau2 libdrm-radeon1 libelf1 \
     libexpat1 libsensors5
   # Installing the package would add two platforms to the system's list.
-  [[ -d $1/usr ]] || (cd "$1" && apt-get download -qq mesa-opencl-icd && dpkg -x mesa-opencl-icd_*.deb .) >&2
+  [[ -d $1/usr ]] || (
+    cd "$1" || exit
+    as_root apt-get update -qq && apt-get download -qq mesa-opencl-icd && dpkg -x mesa-opencl-icd_*.deb .
+  ) >&2
   library=$(echo "$1"/usr/lib/*/libRusticlOpenCL.so.1)
   export RUSTICL_ENABLE=llvmpipe LP_CL=1
 }

@@ -35,6 +35,11 @@ foreach(folder IN LISTS unit_folders)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()
 
+# Under the sanitizers, the tests of these would take minutes without it.
+foreach(target clgauge_opencl clgauge_search)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Debug>:-O1>)
+endforeach()
+
 # Programs that the Python tests run.
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
 foreach(source IN LISTS programs ITEMS ${PROJECT_SOURCE_DIR}/examples/saxpy/saxpy.cpp)

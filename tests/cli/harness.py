@@ -26,12 +26,8 @@ os.environ["CLGAUGE_DEVICE"] = "0" if "CLGAUGE_TEST_DRIVER" in os.environ else "
 os.environ["UNAWARE_DEVICE"] = "" if "CLGAUGE_TEST_DRIVER" in os.environ else "Portable"
 
 
-def not_on(*drivers, reason):
-    return pytest.mark.skipif(DRIVER in drivers, reason=reason)
-
-
-needs_pocl = not_on("intel", "rusticl", "oclgrind", reason="it shapes the device through PoCL's variables")
-needs_clock = not_on("rusticl", reason="rusticl 22.3 has no clock")
+needs_pocl = pytest.mark.skipif(DRIVER != "pocl", reason="it needs the several devices of Debian's PoCL")
+needs_clock = pytest.mark.skipif(DRIVER == "rusticl", reason="rusticl 22.3 has no clock")
 
 
 def run(*words, status=0, env=None, cwd=None):

@@ -1,8 +1,10 @@
 """Every command, on whichever driver the tests are pointed at. scripts/test-drivers runs this on each."""
 
+import os
 import re
 
 import numpy as np
+import pytest
 from harness import DRIVER, KERNELS, buffer, clgauge, measure, run, tune, with_fault, write_spec
 from tracing import UNAWARE, Trace
 
@@ -33,8 +35,10 @@ def test_devices():
 
 def test_a_part_of_the_profile():
     rows = "compute/(fp32|int32)$|memory/(read|triad|local)$|chase/size:16KiB|launch/(latency|start_to_end)"
-    report = measure(f"--benchmark_filter={rows}|pinned/size:4KiB|overlap", ONE_SAMPLE, env=SMALL_DEVICE)
-    assert len(report.rows) == 11
+    report = measure(
+        f"--benchmark_filter={rows}|pinned/size:4KiB|overlap|intensity:16$", ONE_SAMPLE, env=SMALL_DEVICE
+    )
+    assert len(report.rows) == 12
     for name, row in report.rows.items():
         if name == "launch/start_to_end" and not HAS_CLOCK:
             assert row["skip_message"] == "the driver's event times cannot be trusted."
@@ -111,3 +115,15 @@ def test_the_driver_decides_on_a_required_size_over_its_stated_limit(tmp_path):
     assert tune(spec, tmp_path / "tuned.json", env=with_fault("understated_device"))["best"]["local"] == [32]
     message = measure(spec, status=2, env=with_fault("understated_device,low_limit")).only["message"]
     assert "the driver refuses it" in message and "over the device's limit of 16" in message
+
+
+@pytest.mark.skipif(DRIVER == "oclgrind", reason="it would simulate for a minute")
+def test_trace_of_a_program_that_waits_only_once(tmp_path):
+    trace = Trace(tmp_path, UNAWARE, "batch")
+    assert trace.rows("kernels")["spin"]["timed_calls"] == (8 if HAS_CLOCK else 0)
+    assert ("placeholders" in trace.stderr) != HAS_CLOCK
+
+
+def test_more_of_pocls_threads_than_cores():
+    env = {"POCL_MAX_PTHREAD_COUNT": str(4 * os.cpu_count())}
+    assert measure(KERNELS / "saxpy.json", "--set", "n=1021", ONE_SAMPLE, env=env).only["status"] == "ok"

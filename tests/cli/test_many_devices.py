@@ -16,6 +16,7 @@ from harness import (
     MPIRUN,
     clgauge,
     journalled,
+    needs_pocl,
     run,
     start,
     strict_json,
@@ -25,6 +26,7 @@ from harness import (
     write_spec,
 )
 
+pytestmark = needs_pocl
 TWINS = {"POCL_DEVICES": "pthread pthread"}
 UNLIKE = {"POCL_DEVICES": "pthread basic"}
 TRANSPOSE = KERNELS / "transpose.json"

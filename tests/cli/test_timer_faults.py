@@ -1,7 +1,8 @@
 """Event times that cannot be right are never reported."""
 
 import pytest
-from harness import BUILD, KERNELS, measure, needs_clock, with_fault
+from harness import BUILD, KERNELS, Report, measure, needs_clock, tune, with_fault, write_spec
+from runs import compare
 from tracing import UNAWARE, Trace
 
 pytestmark = needs_clock
@@ -89,3 +90,27 @@ def test_a_run_ends_with_its_work_though_clfinish_returns_early():
 def test_tracing_does_not_make_clfinish_return_early(tmp_path):
     env = with_fault("gpu,early_finish") | {"UNAWARE_DEVICE": "rusticl"}
     assert Trace(tmp_path, UNAWARE, "released", env=env).stdout == "0 1023\n"
+
+
+@pytest.mark.parametrize("fault, cause", [("frozen", "stands still"), ("fast_clock", "the host's")])
+def test_trace_checks_the_clock_of_a_program_that_waits_only_once(tmp_path, fault, cause):
+    trace = Trace(tmp_path, UNAWARE, "batch", env=with_fault(fault))
+    assert trace.rows("kernels")["spin"]["timed_calls"] == 0 and cause in trace.stderr
+
+
+def test_compare_holds_host_times_against_host_times(tmp_path):
+    files = [tmp_path / "device.json", tmp_path / "host.json"]
+    for file, fault in zip(files, ("none", "placeholders"), strict=True):
+        measure(KERNELS / "saxpy.json", "--set", "n=64", "--out", file, env=with_fault(fault))
+    host_times = [Report(file.read_text()).only["host_ns"] for file in files]
+    verdicts = compare(*files, "--threshold=1000000%")
+    assert verdicts.only["change"] == pytest.approx(host_times[1] / host_times[0] - 1)
+    assert "The host's times are compared" in verdicts.warnings
+
+
+def test_the_race_has_one_clock(tmp_path):
+    source = "kernel void k(global float* out) { out[get_global_id(0)] = 1; }"
+    spec = write_spec(tmp_path, source, parameters={"SIDE": [16, 8]}, local=["SIDE"])
+    # Both race: 16 as the baseline, and 8 as the faster by its clock.
+    leaders = tune(spec, tmp_path / "tuned.json", env=with_fault("no_stamps_at_16"))["leaders"]
+    assert [leader["clock"] for leader in leaders] == ["host", "host"]

@@ -2,9 +2,10 @@
 
 import csv
 import io
+import json
 
 import pytest
-from harness import KERNELS, buffer, clgauge, measure, run, tune, write_spec
+from harness import DRIVER, KERNELS, buffer, clgauge, measure, run, tune, write_spec
 
 SOURCE = """kernel void k(global T* out) {
   volatile float waste = 0;
@@ -70,3 +71,17 @@ def test_csv_has_every_trial_as_text(tuned):
         ("1", "16", "1"),
     ]
     assert rows[0]["name"] == "'" + HOSTILE_NAME
+
+
+def test_a_tuned_size_is_not_used_for_groups_of_unequal_sizes(tmp_path):
+    source = "kernel void k(global float* out) { out[get_global_id(0)] = 1; }"
+    keys = {"sizes": {"n": 64}, "global": ["n"], "args": [buffer("out", count="n", access="out")]}
+    standard = "CL2.0" if DRIVER == "oclgrind" else "CL3.0"
+    spec = write_spec(tmp_path, source, options=f"-cl-std={standard}", **keys)
+    file = tmp_path / "tuned.json"
+    tune(spec, file, "--budget=2")
+    document = json.loads(file.read_text())
+    document["tunings"][0]["best"]["local"] = [32]
+    file.write_text(json.dumps(document))
+    even, uneven = measure(spec, "--tuned", file, "--set", "n=96,99").details.values()
+    assert even["local"] == [32] and 99 % uneven["local"][0] == 0 and "ran untuned" in warnings_of(uneven)

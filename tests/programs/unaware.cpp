@@ -3,6 +3,7 @@
 //   unaware image [SIDE STEPS]   blurs with a local size of 1, sums by work-group, and prints a checksum
 //   unaware threads              launches 4 x 250 times, from 4 threads with a queue each
 //   unaware spin LAUNCHES STEPS BATCH [events]   prints the time per launch, with clFinish after each batch
+//   unaware batch                launches 8 times, and waits once
 //   unaware released             launches with its context, program and a buffer's parent released
 
 #include <chrono>
@@ -138,6 +139,16 @@ void spin(const cl::Context& context, const cl::Program& program, std::size_t la
   std::printf("%u\n", values[0]);
 }
 
+void launch_batch(const cl::Context& context, const cl::Program& program) {
+  const cl::CommandQueue queue(context);
+  const cl::Buffer buffer(context, CL_MEM_READ_WRITE, 64 * sizeof(cl_uint));
+  cl::Kernel kernel(program, "spin");
+  kernel.setArg(0, buffer);
+  kernel.setArg(1, cl_uint{60'000});
+  for (int i = 0; i < 8; ++i) queue.enqueueNDRangeKernel(kernel, cl::NullRange, 64, 64);
+  queue.finish();
+}
+
 /// Prints the last launch's status once clFinish has returned, and a value that it wrote.
 void launch_after_releases() {
   cl::CommandQueue queue;
@@ -188,6 +199,7 @@ int main(int argc, char** argv) {
   const cl::Context context(chosen_device());
   const auto program = build(context);
   if (words.at(0) == "image") process_image(context, program, number(1, 64), number(2, 4));
+  if (words.at(0) == "batch") launch_batch(context, program);
   if (words.at(0) == "spin")
     spin(context, program, number(1, 100), static_cast<cl_uint>(number(2, 0)), number(3, 100),
          words.size() > 4);

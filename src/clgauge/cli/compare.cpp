@@ -3,6 +3,7 @@
 
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/gate.hpp"
+#include "clgauge/compare/common_clock.hpp"
 #include "clgauge/compare/compare_runs.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/worker/failure.hpp"
@@ -26,11 +27,17 @@ int compare_command(int argc, char** argv) {
 
   // Parsing is most of the work.
   auto reading_next = std::async([&] { return read_run_set(gate.next(), criteria.figure, gate.base()); });
-  const auto base = read_run_set(gate.base(), criteria.figure, gate.next());
-  const auto next = reading_next.get();
-  std::optional<RunSet> history;
-  if (!history_folder.empty()) history = read_run_set(history_folder, criteria.figure, gate.next());
-  auto comparison = compare_runs(base, next, criteria, history ? &*history : nullptr);
+  auto base = read_run_set(gate.base(), criteria.figure, gate.next());
+  auto next = reading_next.get();
+  auto history =
+      history_folder.empty() ? RunSet() : read_run_set(history_folder, criteria.figure, gate.next());
+  std::vector<RecordedRun*> runs;
+  for (auto* const set : {&base, &next, &history}) {
+    for (auto& run : set->runs) runs.push_back(&run);
+  }
+  const auto clock_warnings = use_common_clock(runs, criteria.figure);
+  auto comparison = compare_runs(base, next, criteria, history_folder.empty() ? nullptr : &history);
+  for (const auto& warning : clock_warnings) comparison.warn(warning);
   return gate.publish(comparison);
 }
 

@@ -12,7 +12,7 @@ namespace {
 std::vector<std::vector<double>> logs_by_process(const RecordedBenchmark& benchmark) {
   if (benchmark.aggregates) return {{std::log(benchmark.aggregates->mean)}};
   std::map<std::size_t, std::vector<double>> by_process;
-  for (const auto& [value, process] : benchmark.values) by_process[process].push_back(std::log(value));
+  for (const auto& one : benchmark.values) by_process[one.process].push_back(std::log(one.value));
   std::vector<std::vector<double>> lists;
   lists.reserve(by_process.size());
   for (auto& entry : by_process) lists.push_back(std::move(entry.second));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "clgauge/compare/common_clock.hpp"
 #include "clgauge/compare/launcher.hpp"
 #include "clgauge/compare/run_set.hpp"
 #include "clgauge/core/error.hpp"
@@ -37,8 +38,16 @@ class ProgramPairs : public PairSource {
 
   BothSides<SideOutcome> measure(std::size_t entry, std::size_t first) override {
     BothSides<SideOutcome> outcomes;
+    latest_ = {};
     for (const auto side : {first, 1 - first}) {
       if (listed_[side].contains(names_[entry])) outcomes[side] = run_benchmark(side, names_[entry]);
+    }
+    for (const auto& warning : use_common_clock({&latest_.front(), &latest_.back()}, options_.figure)) {
+      warn_once(warning);
+      for (const std::size_t side : {0, 1}) {
+        if (outcomes[side].measured())
+          outcomes[side] = outcome_of(latest_[side].benchmarks.front(), options_.figure);
+      }
     }
     warn_of_other_devices();
     return outcomes;
@@ -49,13 +58,16 @@ class ProgramPairs : public PairSource {
     return listed_[0].contains(name) && listed_[1].contains(name);
   }
 
+  void warn_once(const std::string& warning) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  }
+
   /// Each program opens its own device, and a wrapper may give it another driver.
   void warn_of_other_devices() {
-    if (devices_[0].name.empty() || devices_[1].name.empty()) return;
-    for (const auto& [fact, base, next] : compare_devices(devices_[0], devices_[1]).differences) {
-      const auto warning = fmt::format("the devices differ: the {} is {} for {}, and {} for {}.", fact, base,
-                                       options_.programs[0], next, options_.programs[1]);
-      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    if (latest_[0].device.name.empty() || latest_[1].device.name.empty()) return;
+    for (const auto& [fact, base, next] : compare_devices(latest_[0].device, latest_[1].device).differences) {
+      warn_once(fmt::format("the devices differ: the {} is {} for {}, and {} for {}.", fact, base,
+                            options_.programs[0], next, options_.programs[1]));
     }
   }
 
@@ -109,9 +121,8 @@ class ProgramPairs : public PairSource {
       return {};
     }
     try {
-      const auto run = read_recorded_run(file, options_.figure);
+      const auto& run = latest_[side] = read_recorded_run(file, options_.figure);
       is_clgauge_[side] = run.from_clgauge;
-      devices_[side] = run.device;
       const auto outcome = run.benchmarks.empty() ? SideOutcome::of_failure("the program reported nothing")
                                                   : outcome_of(run.benchmarks.front(), options_.figure);
       const bool says_why = !run.benchmarks.empty() && outcome.state == SideOutcome::State::failed;
@@ -126,7 +137,7 @@ class ProgramPairs : public PairSource {
   std::vector<std::string> names_;
   BothSides<std::set<std::string>> listed_;
   BothSides<bool> is_clgauge_{};
-  BothSides<DeviceIdentity> devices_;
+  BothSides<RecordedRun> latest_;
 };
 
 }  // namespace

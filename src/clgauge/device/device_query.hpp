@@ -20,4 +20,7 @@ struct DeviceQueries {
 /// driver refuses to say stays empty.
 DeviceInfo query_identifying_facts(const DeviceQueries& queries, cl_device_id device);
 
+/// rusticl 22.3's clFinish waits only for the commands that were not yet flushed.
+inline bool finishes_early(const DeviceInfo& device) { return device.platform == "rusticl"; }
+
 }  // namespace clgauge

@@ -150,7 +150,10 @@ class RunScanner {
       found_.own_repetitions[own_name_] = std::exchange(repetitions_, {});
     // The built-in suite cuts long launches by their time, so two runs may have done different shares of the
     // work.
-    if (parts_.back() == RunPart::repetition) repetitions_.back().value /= std::exchange(work_share_, 1);
+    if (parts_.back() == RunPart::repetition) {
+      repetitions_.back().value /= work_share_;
+      repetitions_.back().host_ns /= std::exchange(work_share_, 1);
+    }
     if (!open_nodes_.empty()) open_nodes_.pop_back();
     parts_.pop_back();
     key_.clear();
@@ -171,7 +174,7 @@ class RunScanner {
     else if (part == RunPart::own_row && key == "name")
       own_name_ = text;
     else if (part == RunPart::repetition || part == RunPart::counters)
-      take_for_repetition(key, number);
+      take_for_repetition(key, number, text);
     return true;
   }
 
@@ -233,9 +236,11 @@ class RunScanner {
     if (key == "driver") device.driver = text;
   }
 
-  void take_for_repetition(std::string_view key, double number) {
+  void take_for_repetition(std::string_view key, double number, std::string_view text) {
     const auto wanted = figure_ == "real_time" ? "time_ns"sv : figure_ == "cpu_time" ? "host_ns"sv : figure_;
     if (key == wanted) repetitions_.back().value = number;
+    if (key == "host_ns") repetitions_.back().host_ns = number;
+    if (key == "clock") repetitions_.back().is_by_host = text == "host";
     if (key == "work_share" && wanted != figure_ && number > 0) work_share_ = number;
     if (key == "process" && number >= 0 && number < 1e9)
       repetitions_.back().process = static_cast<std::size_t>(number);

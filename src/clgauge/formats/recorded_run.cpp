@@ -114,7 +114,8 @@ class RowGrouper {
 
   void add_value(RecordedBenchmark& benchmark, const RecordedRow& row, double value) const {
     if (row.aggregate_name.empty()) {
-      benchmark.values.push_back({value, process_of(row)});
+      benchmark.values.push_back(own_repetition_of(row));
+      benchmark.values.back().value = value;
     } else if (row.aggregate_name == "mean" || row.aggregate_name == "stddev") {
       if (!benchmark.aggregates) benchmark.aggregates = {.mean = NAN};
       (row.aggregate_name == "mean" ? benchmark.aggregates->mean : benchmark.aggregates->deviation) = value;
@@ -123,11 +124,12 @@ class RowGrouper {
     }
   }
 
-  std::size_t process_of(const RecordedRow& row) const {
+  RecordedBenchmark::Value own_repetition_of(const RecordedRow& row) const {
     const auto own = scanned_.own_repetitions.find(row.name);
     const bool is_listed = own != scanned_.own_repetitions.end() && row.repetition_index >= 0 &&
                            row.repetition_index < static_cast<double>(own->second.size());
-    return is_listed ? own->second[static_cast<std::size_t>(row.repetition_index)].process : 0;
+    return is_listed ? own->second[static_cast<std::size_t>(row.repetition_index)]
+                     : RecordedBenchmark::Value();
   }
 
   void finish(RecordedBenchmark& benchmark) const {

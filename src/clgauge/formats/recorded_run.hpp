@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include <filesystem>
 #include "clgauge/core/error.hpp"
 #include "clgauge/device/device_identity.hpp"
 #include "clgauge/results/roofline.hpp"
@@ -21,6 +21,9 @@ struct RecordedBenchmark {
   struct Value {
     double value = 0;
     std::size_t process = 0;
+    /// From clgauge's files: the time by the host's clock, and whether the row's time is that one.
+    double host_ns = 0;
+    bool is_by_host = false;
   };
   struct Aggregates {
     double mean = 0;

@@ -40,17 +40,20 @@ std::optional<std::string> find_wrong_rate(const RunTimes& first, const RunTimes
       EventTimes{.started = first.device->ended, .ended = last.device->ended}.duration();
   const Nanoseconds least = last.host_start - first.host_end;
   const Nanoseconds most = last.host_end - first.host_start;
-  if (device * rate_slack + tick_slack >= least && device <= most * rate_slack + tick_slack)
-    return std::nullopt;
+  const auto slack = std::chrono::abs(device) * (rate_slack - 1) + tick_slack;
+  if (device + slack >= least && device <= most * rate_slack + tick_slack) return std::nullopt;
   if (device == 0ns) return "the driver's clock stands still";
   if (device < 0ns) return "the driver's event times run backwards";
   return scaled_by(device / (last.host_end - first.host_end));
 }
 
-void ClockCheck::add(const RunTimes& run) {
-  if (!bad_stamp_) bad_stamp_ = find_bad_stamp(run);
-  if (bad_stamp_) return;
-  if (runs_++ == 0) first_ = closest_ = run;
+void ClockCheck::add(const RunTimes& run, bool is_sample) {
+  ++runs_;
+  if (const auto fault = find_bad_stamp(run)) {
+    if (is_sample) distrust(*fault);
+    return;
+  }
+  if (!first_.device) first_ = closest_ = run;
   if (missing_time(run) < missing_time(closest_)) closest_ = run;
   last_ = run;
 }

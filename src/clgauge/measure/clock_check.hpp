@@ -30,7 +30,9 @@ std::optional<std::string> find_wrong_rate(const RunTimes& first, const RunTimes
 /// Judges the device's clock by every run of a trial, the untimed ones too, so that one sample is enough.
 class ClockCheck {
  public:
-  void add(const RunTimes& run);
+  /// A bad stamp in a run that is not kept as a sample spoils nothing.
+  void add(const RunTimes& run, bool is_sample);
+  void distrust(const std::string& cause) { bad_stamp_ = bad_stamp_.value_or(cause); }
   /// The events miss much of the host's time, but in so few runs that noise could be the cause.
   bool needs_more_runs() const;
   /// Why the stamps cannot be believed, if they cannot. `round_trip` gives the host time of a trivial
@@ -42,6 +44,7 @@ class ClockCheck {
 
   std::optional<std::string> bad_stamp_;
   std::size_t runs_ = 0;
+  // Of the runs whose stamps could be right.
   RunTimes first_;
   RunTimes last_;
   /// The run whose event misses the least of the host's time. Noise only adds, so this one decides.

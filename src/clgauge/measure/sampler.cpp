@@ -63,7 +63,7 @@ Commands Sampler::start_first_run() const {
   return commands;
 }
 
-RunTimes Sampler::run_once() {
+RunTimes Sampler::run_once(bool is_sample) {
   throw_if_interrupted();
   if (trial_.reset) trial_.reset();
   if (evict_cache_) evict_cache_();
@@ -78,13 +78,13 @@ RunTimes Sampler::run_once() {
     finish_queue(session_);
     const auto end = HostClock::now();
     const RunTimes run{start, end, has_events_ ? read_stamps(commands) : std::nullopt};
-    clock_.add(run);
+    clock_.add(run, is_sample);
     return run;
   });
 }
 
 void Sampler::sample() {
-  runs_.push_back(run_once());
+  runs_.push_back(run_once(true));
   while (clock_.needs_more_runs()) rehearse();
 }
 

@@ -33,11 +33,14 @@ class Sampler {
     return runs_.empty() || runs_.back().host_duration() < std::chrono::milliseconds(1);
   }
 
+  /// For a trial that is compared with one whose event times failed, since only the host's clock is common.
+  void use_host_clock() { clock_.distrust("another candidate's event times cannot be trusted"); }
+
   /// Needs a failed check or a sample.
   Measurement result() const;
 
  private:
-  RunTimes run_once();
+  RunTimes run_once(bool is_sample = false);
   Commands start_first_run() const;
   Nanoseconds trivial_round_trip() const;
 

@@ -71,8 +71,7 @@ std::map<std::string, double> read_sensors(const Session& session, const Trial& 
 std::string why_no_energy(const DeviceInfo& device) {
   if (!Nvml::is_available()) {
     return "there are no sensors to read, since NVIDIA's NVML is missing or cannot start. On an NVIDIA card, "
-           "install "
-           "the driver's libnvidia-ml.so.1.";
+           "install the driver's libnvidia-ml.so.1.";
   }
   const auto nvml = Nvml::of(device);
   if (!nvml)

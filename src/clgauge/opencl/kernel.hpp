@@ -23,6 +23,8 @@ class Kernel {
   Kernel(const Session& session, const Source& source, const std::string& name, std::string_view options = {},
          Where where = Where());
   Kernel(Session session, const cl::Program& program, const std::string& name, Where where = Where());
+  /// Makes a kernel of its own from the same program. If the caller has released that program and the driver
+  /// has forgotten it, it uses the caller's kernel, and overwrites its arguments.
   Kernel(Session session, const cl::Kernel& kernel, Where where = Where());
 
   const Session& session() const { return session_; }

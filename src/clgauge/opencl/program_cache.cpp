@@ -23,7 +23,7 @@ CompiledKernel inspect_kernel(const cl::Kernel& kernel, const cl::Program& progr
         .required_group_size = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device),
         .local_memory_bytes = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
         .may_be_non_uniform =
-            program() == nullptr ||
+            program() != nullptr &&
             allows_non_uniform_groups(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device))};
   });
 }

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "clgauge/device/device_query.hpp"
 #include "clgauge/os/cores.hpp"
 
 namespace clgauge {
@@ -33,6 +34,9 @@ std::string with_real_places(std::string log, const std::string& compiled_text) 
 }
 
 void steady_cpu_driver_threads() {
+  // PoCL aborts if it is to pin more threads than there are cores.
+  if (std::getenv("POCL_MAX_PTHREAD_COUNT") != nullptr || std::getenv("POCL_CPU_MAX_CU_COUNT") != nullptr)
+    return;
   if (usable_cores() == online_cores()) ::setenv("POCL_AFFINITY", "1", 0);
 }
 
@@ -45,7 +49,7 @@ void keeping_driver_list(const std::function<void()>& first_call) {
 }
 
 void finish_queue(const Session& session) {
-  if (session.info().platform == "rusticl") session.queue().enqueueMarkerWithWaitList();
+  if (finishes_early(session.info())) session.queue().enqueueMarkerWithWaitList();
   session.queue().finish();
 }
 

@@ -19,8 +19,8 @@ void steady_cpu_driver_threads();
 /// lose the other drivers. This puts it back after `first_call` has started the loader.
 void keeping_driver_list(const std::function<void()>& first_call);
 
-/// Waits for everything in the session's queue. rusticl 22.3's clFinish waits only for commands that were not
-/// yet flushed, so there it gets one more. Other drivers do not, since that would add to the host's times.
+/// Waits for everything in the session's queue, also where clFinish would return early. The marker that this
+/// takes would add to the host's times, so other drivers do not get it.
 void finish_queue(const Session& session);
 
 }  // namespace clgauge

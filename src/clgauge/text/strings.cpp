@@ -88,7 +88,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string cause_of(const std::exception& error) {
-  const std::string message = error.what();
+  std::string message = error.what();
   if (!message.starts_with("[json.")) return message;
   const auto cause = message.substr(message.find("] ") + 2);
   return cause.substr(0, cause.find("; last read"));

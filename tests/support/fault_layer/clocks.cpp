@@ -4,7 +4,8 @@ namespace fault_layer {
 namespace {
 
 cl_int profiling_info(cl_event event, cl_profiling_info name, size_t room, void* into, size_t* length) {
-  if (fault_is("no_stamps")) return CL_PROFILING_INFO_NOT_AVAILABLE;
+  if (fault_is("no_stamps") || (fault_is("no_stamps_at_16") && latest_local_size == 16))
+    return CL_PROFILING_INFO_NOT_AVAILABLE;
   cl_ulong stamp = 0;
   cl_ulong start = 0;
   if (const auto code = driver->clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr))

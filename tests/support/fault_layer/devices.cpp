@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <sstream>
 #include <string>
 
@@ -42,6 +43,21 @@ const char* variable_for(cl_device_info name) {
   }
 }
 
+/// Tests make the device small through PoCL's variables. Other drivers get the same stated limits from here.
+cl_int limited_info(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
+  const auto code = driver->clGetDeviceInfo(device, name, room, into, length);
+  const auto limit = [&](const char* variable, std::uint64_t unit) {
+    const char* const most = std::getenv(variable);
+    auto* const value = static_cast<std::uint64_t*>(into);
+    if (most != nullptr && value != nullptr && code == CL_SUCCESS)
+      *value = std::min<std::uint64_t>(*value, std::stoull(most) * unit);
+  };
+  if (name == CL_DEVICE_GLOBAL_MEM_SIZE || name == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
+    limit("POCL_MEMORY_LIMIT", 1U << 30U);
+  if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE) limit("POCL_MAX_WORK_GROUP_SIZE", 1);
+  return code;
+}
+
 cl_int fixed_faults(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {
   const auto give = [&](const auto& value) { return answer(&value, sizeof value, room, into, length); };
   if (fault_is("no_compiler") && name == CL_DEVICE_COMPILER_AVAILABLE) return give(cl_bool{CL_FALSE});
@@ -62,7 +78,7 @@ cl_int fixed_faults(cl_device_id device, cl_device_info name, size_t room, void*
     if (name == 0x4008) return give(cl_uint{0x65});
     if (name == 0x4009) return give(cl_uint{2U << 3U | 1U});
   }
-  return driver->clGetDeviceInfo(device, name, room, into, length);
+  return limited_info(device, name, room, into, length);
 }
 
 cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void* into, size_t* length) {

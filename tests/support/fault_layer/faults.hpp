@@ -16,6 +16,8 @@
 namespace fault_layer {
 
 inline const cl_icd_dispatch* driver = nullptr;
+/// The first side of the latest launch's local size, or 0.
+inline thread_local size_t latest_local_size = 0;
 
 inline bool fault_is(std::string_view name) {
   const char* const faults = std::getenv("CLGAUGE_TEST_FAULT");

@@ -41,6 +41,7 @@ cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensio
   static bool poisoned = false;
   poisoned = poisoned || (fault_is("poisoned_context") && local != nullptr && local[0] == 96);
   log_span("launch", std::chrono::steady_clock::now());
+  latest_local_size = local != nullptr ? local[0] : 0;
   if (poisoned) return CL_OUT_OF_RESOURCES;
   if (fault_is("low_limit") && local != nullptr && local[0] > 16) return CL_INVALID_WORK_GROUP_SIZE;
   if (fault_is("idle_kernels")) return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);

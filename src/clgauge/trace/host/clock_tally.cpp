@@ -25,9 +25,16 @@ bool ClockTally::accepts(std::size_t process, const layer::TimingRecord& record,
     bad_stamp_ = *fault;
     return false;
   }
-  auto& earlier = stretch_starts_.try_emplace({process, record.queue}, record).first->second;
-  if (record.host_enqueued - earlier.host_seen < shortest_stretch_ns) return true;
-  const auto fault = find_wrong_rate(by_both_clocks(earlier), by_both_clocks(record));
+  const auto [entry, is_first] = stretch_starts_.try_emplace({process, record.queue}, record);
+  if (is_first) return true;
+  auto& earlier = entry->second;
+  const bool is_repeat = record.start == earlier.start && record.end == earlier.end;
+  has_moved_ = has_moved_ || !is_repeat;
+  const auto fault = is_repeat && !has_moved_
+                         ? "the driver's clock stands still"
+                         : find_wrong_rate(by_both_clocks(earlier), by_both_clocks(record));
+  // Commands that were in flight together bound the rate only from above, so their agreeing proves nothing.
+  if (!fault && record.host_enqueued - earlier.host_seen < shortest_stretch_ns) return true;
   ++(fault ? disagreements_ : agreements_);
   if (fault) wrong_rate_ = *fault;
   earlier = record;

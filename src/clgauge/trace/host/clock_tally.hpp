@@ -24,6 +24,7 @@ class ClockTally {
   /// Stretches are counted, since a sound clock may pause or wrap once in a long run.
   std::uint64_t agreements_ = 0;
   std::uint64_t disagreements_ = 0;
+  bool has_moved_ = false;
   std::string bad_stamp_;
   std::string wrong_rate_;
 };

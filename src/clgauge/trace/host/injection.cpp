@@ -75,8 +75,8 @@ std::string Injection::why_nothing_was_seen() const {
                 "LD_LIBRARY_PATH."
               : "it cleared its environment, or its loader did not take the layer. Keep OPENCL_LAYERS and "
                 "CLGAUGE_TRACE set. If it links a loader that ignores layers, add --preload. If it brings "
-                "its "
-                "own copy or uses dlopen, which --preload cannot reach, have it use ocl-icd 2.3 or later.");
+                "its own copy or uses dlopen, which --preload cannot reach, have it use ocl-icd 2.3 "
+                "or later.");
 }
 
 }  // namespace clgauge

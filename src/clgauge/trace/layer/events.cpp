@@ -19,10 +19,14 @@ struct InFlight {
   std::vector<std::shared_ptr<Queue>> queues;
 };
 
+cl_int status_of(cl_event event) {
+  return ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
 /// False if the command has not ended. One that failed has no times.
 bool report_if_ended(Queue::Pending pending) {
   auto& [event, timing, sampling] = pending;
-  const auto status = ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  const auto status = status_of(event);
   if (status > CL_COMPLETE) return false;
   if (status < CL_COMPLETE) return true;
   timing.queued = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED);
@@ -42,9 +46,11 @@ void collect(Queue& queue, std::size_t patience, bool waits = false) {
   patience = queue.is_out_of_order ? std::min(patience, queue.pending.size()) : 0;
   for (auto left = waits ? queue.pending.size() : SIZE_MAX; !queue.pending.empty() && left > 1; --left) {
     const auto oldest = queue.pending.front();
+    auto* const newest = queue.is_out_of_order ? oldest.event : queue.pending.back().event;
     lock.unlock();
     bool has_ended = report_if_ended(oldest);
-    if (!has_ended && waits) {
+    // rusticl 22.3 marks an event complete only once it is waited for, even if later ones have ended.
+    if (!has_ended && (waits || (newest != oldest.event && status_of(newest) == CL_COMPLETE))) {
       driver.clWaitForEvents(1, &oldest.event);
       has_ended = report_if_ended(oldest);
     }

@@ -13,7 +13,7 @@ std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject
   const char* text = kernel.program->compilation.text.c_str();
   const auto options = kernel.program->compilation.options + " -cl-kernel-arg-info";
   const std::unique_ptr<_cl_program, cl_int (*)(cl_program)> program(
-      driver.clCreateProgramWithSource(queue.context, 1, &text, nullptr, nullptr), driver.clReleaseProgram);
+      driver.clCreateProgramWithSource(queue.context(), 1, &text, nullptr, nullptr), driver.clReleaseProgram);
   const bool is_built = program && driver.clBuildProgram(program.get(), 1, &queue.device, options.c_str(),
                                                          nullptr, nullptr) == CL_SUCCESS;
   const std::unique_ptr<_cl_kernel, cl_int (*)(cl_kernel)> copy(

@@ -35,13 +35,12 @@ std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Pro
   auto queue = std::make_shared<Queue>();
   queue->handle = handle;
   queue->number = ++per_process<Queues>().count;
-  queue->context = ask<cl_context>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT);
   queue->device = device;
   queue->device_key = key_of_device(facts);
   queue->identity = identity_of(facts);
   queue->is_on_cpu =
       ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
-  queue->may_wait_before_finish = !queue->is_on_cpu && facts.platform != "rusticl";
+  queue->may_wait_before_finish = !queue->is_on_cpu && !finishes_early(facts);
   queue->is_profiled = (bits & profiling) != 0;
   queue->is_out_of_order = (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   queue->own_properties = std::move(own_properties);
@@ -58,7 +57,7 @@ cl_command_queue create_profiled(bool may_add, Properties own_properties, const 
   const auto queue =
       register_queue(handle, profiled != nullptr ? std::optional(std::move(own_properties)) : std::nullopt);
   if (queue && layer_options().captures()) {
-    driver.clRetainContext(queue->context);
+    driver.clRetainContext(queue->context());
     driver.clRetainDevice(queue->device);
     queue->references = 1;
   }
@@ -74,10 +73,12 @@ cl_int retain_queue(cl_command_queue handle) {
 cl_int release_queue(cl_command_queue handle) {
   collect_finished();
   const auto queue = per_process<Queues>().find(handle);
+  auto* const context =
+      queue && queue->references > 0 && --queue->references == 0 ? queue->context() : nullptr;
   const auto code = driver.clReleaseCommandQueue(handle);
-  if (queue && queue->references > 0 && --queue->references == 0) {
+  if (context != nullptr) {
     driver.clReleaseDevice(queue->device);
-    driver.clReleaseContext(queue->context);
+    driver.clReleaseContext(context);
   }
   return code;
 }

@@ -16,9 +16,12 @@ struct Queue {
     Sampling* sampling;
   };
 
+  cl_context context() const {
+    return ask<cl_context>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT);
+  }
+
   cl_command_queue handle = nullptr;
   std::uint64_t number = 0;
-  cl_context context = nullptr;
   cl_device_id device = nullptr;
   /// Twin cards have two keys, and one identity.
   Key device_key = 0;
@@ -32,7 +35,7 @@ struct Queue {
   /// When capturing: the program's references. Until the last goes, the layer holds the context and the
   /// device, whose handles it uses, and which the program may release before the queue.
   std::atomic<int> references{0};
-  /// rusticl 22.3's clFinish returns at once if a wait has flushed the queue.
+  /// Not where clFinish would then return early, since a wait flushes the queue.
   bool may_wait_before_finish = false;
 
   // Under the lock in events.cpp.

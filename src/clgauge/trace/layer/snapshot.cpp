@@ -28,7 +28,7 @@ void copy_to_file(const Queue& queue, const MemoryPart& part, const Extent& imag
   std::string piece(image.empty() ? std::min(part.bytes, piece_bytes) : part.bytes, '\0');
   cl_int code = CL_SUCCESS;
   const std::unique_ptr<_cl_mem, cl_int (*)(cl_mem)> staging(
-      driver.clCreateBuffer(queue.context, CL_MEM_READ_WRITE, piece.size(), nullptr, &code),
+      driver.clCreateBuffer(queue.context(), CL_MEM_READ_WRITE, piece.size(), nullptr, &code),
       driver.clReleaseMemObject);
   require_success(code);
   for (std::size_t done = 0; done < part.bytes; done += piece.size()) {

@@ -94,8 +94,7 @@ void require_alike(const std::vector<DeviceEndpoint>& endpoints) {
     const auto& [fact, first, other] = devices.differences.front();
     throw InputError(printable(
         fmt::format("unlike devices cannot share a search: the {} is {} for {}, and {} for {}. Choose one "
-                    "kind with --device, and tune "
-                    "each kind by itself.",
+                    "kind with --device, and tune each kind by itself.",
                     fact, first, describe_endpoint(endpoints.front()), other, describe_endpoint(endpoint))));
   }
 }

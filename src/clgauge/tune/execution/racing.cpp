@@ -21,7 +21,13 @@ constexpr std::size_t fewest_rounds = 3;
 constexpr std::size_t rounds_for_an_interval = 6;
 constexpr std::size_t most_rounds = 300;
 
-void drop_stragglers(std::vector<std::size_t>& running, std::span<const Sampler> samplers) {
+void use_common_clock(std::span<Sampler> samplers) {
+  if (std::ranges::any_of(samplers, [](const Sampler& one) { return one.result().clock == Clock::host; }))
+    std::ranges::for_each(samplers, &Sampler::use_host_clock);
+}
+
+void drop_stragglers(std::vector<std::size_t>& running, std::span<Sampler> samplers) {
+  use_common_clock(samplers);
   auto best = Nanoseconds::max();
   for (const auto position : running) best = std::min(best, samplers[position].result().median);
   std::erase_if(running,
@@ -57,12 +63,13 @@ void race_in_rounds(std::span<Sampler> samplers, Seconds budget) {
     // An interval is worth going over the budget for, but not without end.
     const auto allowed = round < rounds_for_an_interval ? 4 * budget : budget;
     const auto elapsed = HostClock::now() - start;
-    if (round >= fewest_rounds && elapsed >= allowed) return;
+    if (round >= fewest_rounds && elapsed >= allowed) break;
     const auto is_settled = [&](auto position) {
       return samplers[position].result().uncertainty() < (negligible_gap - 1) / 2;
     };
-    if (round % 25 == 0 && elapsed >= budget / 4 && std::ranges::all_of(running, is_settled)) return;
+    if (round % 25 == 0 && elapsed >= budget / 4 && std::ranges::all_of(running, is_settled)) break;
   }
+  use_common_clock(samplers);
 }
 
 void rank_by_rounds(std::vector<Outcome>& finalists) {

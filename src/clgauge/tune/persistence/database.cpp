@@ -40,7 +40,7 @@ std::optional<TunedConfiguration> TunedDatabase::find(std::string_view name, con
 Launch TunedDatabase::apply(const Launch& launch, const Settings& sizes, const Settings& parameters) const {
   const auto suits_launch = [&](const TunedConfiguration& winner) {
     try {
-      launch.local(winner.local).grid();
+      if (has_unequal_groups(launch.local(winner.local).grid(), launch.limits())) return false;
     } catch (const GridError&) {
       return false;
     }

@@ -56,6 +56,10 @@ std::vector<FoundWinner> winners_near(const std::vector<Tuning>& tunings, std::s
   return winners;
 }
 
+bool has_unequal_groups(const Grid& grid, const GroupLimits& limits) {
+  return limits.required.empty() && !grid.local.empty() && padded(grid.global, grid.local) != grid.global;
+}
+
 std::pair<Candidate, std::vector<std::string>> tuned_candidate(const std::vector<Tuning>& tunings,
                                                                const Workload& workload,
                                                                const Session& session) {
@@ -65,7 +69,8 @@ std::pair<Candidate, std::vector<std::string>> tuned_candidate(const std::vector
     const Candidate candidate{winner.parameters, winner.local};
     if (!space.contains(winner.parameters)) continue;
     try {
-      WorkloadRunner(session, workload).plan(candidate);
+      const auto plan = WorkloadRunner(session, workload).plan(candidate);
+      if (!workload.fixes_local() && has_unequal_groups(plan.grid, plan.kernel.limits())) continue;
     } catch (const InputError&) {
       continue;
     }

@@ -34,4 +34,8 @@ std::pair<Candidate, std::vector<std::string>> tuned_candidate(const std::vector
 /// As a tune file holds it: the same at all sizes, so that an edit shows which other entries are stale.
 std::string fingerprint_text(const Workload& workload);
 
+/// Whether the grid's last groups are smaller, though the kernel does not require its local size. A search
+/// verifies equal groups only, so a winner does not carry over to such a grid.
+bool has_unequal_groups(const Grid& grid, const GroupLimits& limits);
+
 }  // namespace clgauge
