@@ -51,7 +51,8 @@ def test_the_program_finds_its_layer_wherever_it_lies(unpacked, tmp_path):
     for flags in ([], ["--preload"]):
         assert re.search(r"spin +10 ", run(*trace, *flags, "--", UNAWARE, "spin", 10).stderr)
     (layer,) = prefix.rglob("libclgauge_layer.so")
-    assert run("nm", "-D", "--defined-only", "-j", layer).stdout.split() == ["clGetLayerInfo", "clInitLayer"]
+    exported = run("nm", "-D", "--defined-only", "-j", layer).stdout.split()
+    assert exported == ["clDeinitLayer", "clGetLayerInfo", "clInitLayer", "clInitLayerWithProperties"]
     layer.unlink()
     assert "libclgauge_layer.so: is missing" in run(*trace, "--", "true", status=2).stderr
 

@@ -55,6 +55,7 @@ Injection::Injection(const fs::path& executable, const SharedFolder& shared_fold
   const auto library = find_injected_library("libclgauge_layer.so");
   environment_[layer::shared_folder_variable] = shared_folder.path();
   append("OPENCL_LAYERS", listable(library, ":"));
+  write_file(shared_folder.path() / layer::layer_list_file, environment_.at("OPENCL_LAYERS"));
   if (!must_preload && supports_layers(loader_of(executable))) return;
   fs::create_symlink(library, shared_folder.path() / layer::layer_link);
   append("LD_PRELOAD", listable(find_injected_library("libclgauge_preload.so"), ": "));

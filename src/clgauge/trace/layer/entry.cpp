@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "clgauge/os/files.hpp"
 #include "clgauge/trace/layer/driver.hpp"
 #include "clgauge/trace/layer/process.hpp"
 
@@ -14,6 +15,15 @@ namespace {
 void keep_loaded(const void* address_in_library) {
   if (Dl_info library{}; ::dladdr(address_in_library, &library) != 0)
     ::dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+/// ocl-icd cuts OPENCL_LAYERS at its first colon, in place. Behind a layer of the user's, ours would then be
+/// lost to child processes and to a second loader.
+void restore_layer_list() {
+  const char* const left = std::getenv("OPENCL_LAYERS");
+  const auto whole = read_file(layer_options().shared_folder / layer_list_file, 1U << 20U);
+  if (left != nullptr && whole.starts_with(left + std::string(":")))
+    ::setenv("OPENCL_LAYERS", whole.c_str(), 1);
 }
 
 cl_icd_dispatch hooked_table(const cl_icd_dispatch& beneath, std::size_t entries) {
@@ -30,9 +40,10 @@ cl_icd_dispatch hooked_table(const cl_icd_dispatch& beneath, std::size_t entries
 cl_int start_layer(const void* loader_code, cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
                    cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) try {
   static std::atomic<bool> is_in_place{false};
+  if (layer_options().shared_folder.empty()) return CL_INVALID_OPERATION;
+  restore_layer_list();
   // With the preloaded library in front of a loader that has layers, each call would be seen twice.
-  if (layer_options().shared_folder.empty() || (is_in_place.exchange(true) && layer_options().preloads))
-    return CL_INVALID_OPERATION;
+  if (is_in_place.exchange(true) && layer_options().preloads) return CL_INVALID_OPERATION;
 
   keep_loaded(loader_code);
   // A second loader, as a Python package may bring, shares the first's table: any loader passes a call on to

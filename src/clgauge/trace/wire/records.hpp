@@ -17,6 +17,8 @@ namespace clgauge::layer {
 /// Names the folder through which they talk. It holds a ring for each process, and the files below.
 inline constexpr const char* shared_folder_variable = "CLGAUGE_TRACE";
 inline constexpr const char* ring_folder = "rings";
+/// What OPENCL_LAYERS was set to.
+inline constexpr const char* layer_list_file = "layers";
 /// When preloading: the layer, for the preloaded library to open.
 inline constexpr const char* layer_link = "layer.so";
 /// Where launches may be sampled: the text "sampled" for every device, and none for all but CPUs.
