@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 import jsonschema
-import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLGAUGE_BUILD_DIR", ROOT / "build"))
@@ -24,10 +23,6 @@ MPIRUN += ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-
 DRIVER = os.environ.get("CLGAUGE_TEST_DRIVER", "pocl")
 os.environ["CLGAUGE_DEVICE"] = "0" if "CLGAUGE_TEST_DRIVER" in os.environ else "pocl"
 os.environ["UNAWARE_DEVICE"] = "" if "CLGAUGE_TEST_DRIVER" in os.environ else "Portable"
-
-
-needs_pocl = pytest.mark.skipif(DRIVER != "pocl", reason="it needs the several devices of Debian's PoCL")
-needs_clock = pytest.mark.skipif(DRIVER == "rusticl", reason="rusticl 22.3 has no clock")
 
 
 def run(*words, status=0, env=None, cwd=None):
@@ -72,6 +67,11 @@ def commit_everything(folder):
 def build_project(project, *cmake_flags):
     run("cmake", "-S", project, "-B", project / "build", "-G", "Ninja", *cmake_flags)
     run("cmake", "--build", project / "build", "--parallel", "2")
+
+
+def with_libraries_in(folder):
+    """Keeps the rest of the path, which a driver may need."""
+    return {"LD_LIBRARY_PATH": f"{folder}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")}
 
 
 def with_fault(name):

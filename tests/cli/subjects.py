@@ -138,8 +138,9 @@ def second_loader(copy):
 def binaries():
     """Two kernels of one name, which differ only in their binaries."""
     values = upload(np.zeros(64, np.int32))
-    for step in (1, 2, 2):
-        binary = build(BUMP, f"-DSTEP={step}").binaries
+    # A driver may give other bytes for each build of one source.
+    first, second = (build(BUMP, f"-DSTEP={step}").binaries for step in (1, 2))
+    for binary in (first, second, second):
         cl.Program(context, [device], binary).build().bump(queue, (64,), (32,), values)
     show(values)
 

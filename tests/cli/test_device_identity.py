@@ -18,6 +18,7 @@ from harness import (
     strict_json,
     tune,
     with_fault,
+    with_libraries_in,
     write_spec,
 )
 from runs import around, compare, write_run
@@ -323,7 +324,7 @@ def test_an_emulator_is_used_only_on_request(second_type):
 )
 def test_energy_says_once_why_there_is_none(env, words, has_clocks, tmp_path):
     (tmp_path / "libnvidia-ml.so.1").symlink_to(BUILD / "tests" / "libfake_nvml.so")
-    env = with_fault("pci_khr") | {"LD_LIBRARY_PATH": str(tmp_path)} | env
+    env = with_fault("pci_khr") | with_libraries_in(tmp_path) | env
     flags = ["--energy", "--set", "n=1024,2048", "--benchmark_format=json"]
     result = clgauge(KERNELS / "saxpy.json", *QUICK, *flags, env=env)
     assert result.stderr.count(f"warning: --energy: {words or ''}") == (1 if words else 0)

@@ -5,11 +5,10 @@ import os
 from pathlib import Path
 
 import pytest
-from harness import BUILD, needs_clock, run
+from harness import BUILD, run, with_libraries_in
 from tracing import SUBJECT, UNAWARE, Trace, foreign
 
 WHEELS = os.environ.get("CLGAUGE_TEST_WHEELS")
-pytestmark = needs_clock
 needs_wheels = pytest.mark.skipif(not WHEELS, reason="scripts/test-drivers installs the wheels")
 
 
@@ -40,7 +39,7 @@ def test_pyopencl_from_its_wheel(tmp_path):
 def test_the_khronos_loader_from_intels_wheel(tmp_path, flags):
     loader = Path(WHEELS, "lib", "libOpenCL.so.1")
     assert b"clInitLayerWithProperties" in loader.read_bytes()
-    env = {"LD_LIBRARY_PATH": f"{loader.parent}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")}
+    env = with_libraries_in(loader.parent)
     assert str(loader) in run("ldd", UNAWARE, env=env).stdout
     trace = Trace(tmp_path, UNAWARE, "spin", 10, flags=flags, env=env)
     assert trace.summary["preloaded"] == bool(flags) and trace.summary["warnings"] == []

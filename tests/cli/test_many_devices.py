@@ -16,7 +16,6 @@ from harness import (
     MPIRUN,
     clgauge,
     journalled,
-    needs_pocl,
     run,
     start,
     strict_json,
@@ -26,7 +25,6 @@ from harness import (
     write_spec,
 )
 
-pytestmark = needs_pocl
 TWINS = {"POCL_DEVICES": "pthread pthread"}
 UNLIKE = {"POCL_DEVICES": "pthread basic"}
 TRANSPOSE = KERNELS / "transpose.json"

@@ -3,7 +3,18 @@
 import json
 
 import pytest
-from harness import BUILD, QUICK, ROOT, Report, buffer, clgauge, measure, with_fault, write_spec
+from harness import (
+    BUILD,
+    QUICK,
+    ROOT,
+    Report,
+    buffer,
+    clgauge,
+    measure,
+    with_fault,
+    with_libraries_in,
+    write_spec,
+)
 
 SMALL = {"POCL_MEMORY_LIMIT": "1"}
 SPIN = """kernel void k(global T* out) {
@@ -72,7 +83,7 @@ def test_a_profile_that_cannot_serve_is_refused(profile, tmp_path):
 @pytest.fixture
 def sensors(tmp_path):
     (tmp_path / "libnvidia-ml.so.1").symlink_to(BUILD / "tests" / "libfake_nvml.so")
-    return with_fault("pci_khr") | SMALL | {"LD_LIBRARY_PATH": str(tmp_path)}
+    return with_fault("pci_khr") | SMALL | with_libraries_in(tmp_path)
 
 
 def test_sensors_give_power_energy_and_limits(sensors):

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import CLGAUGE, QUICK, ROOT, SANITIZED, Report, clgauge, measure, run, with_fault
+from harness import CLGAUGE, DRIVER, QUICK, ROOT, SANITIZED, Report, clgauge, measure, run, with_fault
 from runs import compare
 
 SMALL_DEVICE = {"POCL_MEMORY_LIMIT": "1", "POCL_MAX_WORK_GROUP_SIZE": "64"}
@@ -27,6 +27,9 @@ def test_every_row_is_verified_and_compare_py_reads_the_file(tmp_path):
     out = tmp_path / "r.json"
     # PoCL compiles again for each of these.
     left_out = "local:[3-9]|intensity:([3-9]|1[0-9])" + ("|MiB" if SANITIZED else "")
+    if "pocl" not in DRIVER:
+        # The driver would choose a size over the limit that SMALL_DEVICE makes it state.
+        left_out += "|reduction/local:driver"
     result = clgauge(
         *QUICK, ONE_SAMPLE, "--full", f"--benchmark_filter=-{left_out}", "--out", out, env=SMALL_DEVICE
     )

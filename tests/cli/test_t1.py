@@ -117,7 +117,7 @@ def test_bad_input(keys, expected, variant, tmp_path):
 def test_the_device_is_taken_unless_one_is_given(variant):
     file = variant(Device={"PlatformId": 7, "DeviceId": 3})
     assert "matches '7:3'" in run("env", "-u", "CLGAUGE_DEVICE", CLGAUGE, "tune", file, status=3).stderr
-    clgauge("tune", file, "--device=pocl", "--budget=1", "--set", "FLAW=0")
+    clgauge("tune", file, "--device=cpu", "--budget=1", "--set", "FLAW=0")
 
 
 def test_an_empty_space_names_its_condition():

@@ -1,11 +1,9 @@
 """Event times that cannot be right are never reported."""
 
 import pytest
-from harness import BUILD, KERNELS, Report, measure, needs_clock, tune, with_fault, write_spec
+from harness import BUILD, KERNELS, Report, measure, tune, with_fault, write_spec
 from runs import compare
 from tracing import UNAWARE, Trace
-
-pytestmark = needs_clock
 
 # One work-group, and milliseconds long, so that the two clocks should nearly agree.
 LONG_LAUNCH = [KERNELS / "spin.cl", "--global=64", "--local=64", "--set", "steps=40000"]

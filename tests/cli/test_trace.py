@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from harness import CLGAUGE, clgauge, run, start, with_fault
+from harness import CLGAUGE, clgauge, run, start, with_fault, with_libraries_in
 from tracing import SUBJECT, UNAWARE, UNCACHED, Trace, foreign
 
 
@@ -23,7 +23,7 @@ def old_loader(tmp_path):
     """The system's loader, made blind to layers as the CUDA toolkit's is."""
     blind = system_loader().read_bytes().replace(b"OPENCL_LAYERS", b"NO_SUCH_THING")
     (tmp_path / "libOpenCL.so.1").write_bytes(blind)
-    return {"LD_LIBRARY_PATH": str(tmp_path)}
+    return with_libraries_in(tmp_path)
 
 
 @pytest.mark.parametrize("flags", [[], ["--preload"]])
@@ -135,7 +135,8 @@ def test_a_stuck_command_hides_no_others(tmp_path):
 
 @foreign
 def test_child_processes(tmp_path):
-    trace = Trace(tmp_path, *SUBJECT, "family")
+    # Behind another layer, since ocl-icd cuts the list of layers that a child inherits.
+    trace = Trace(tmp_path, *SUBJECT, "family", env=with_fault("none"))
     assert trace.calls() == {"bump": 7} and trace.summary["processes"] == 2
     assert len({span["pid"] for span in trace.spans}) == 2
 
@@ -169,7 +170,7 @@ def test_a_loader_that_ignores_layers(tmp_path, old_loader):
     trace = Trace(tmp_path, UNAWARE, "spin", 10, env=old_loader)
     assert trace.summary["preloaded"] and trace.calls() == {"spin": 10}
 
-    hidden = ["env", f"LD_LIBRARY_PATH={tmp_path}", UNAWARE, "spin", 10]
+    hidden = ["env", f"LD_LIBRARY_PATH={old_loader['LD_LIBRARY_PATH']}", UNAWARE, "spin", 10]
     assert "add --preload" in Trace(tmp_path, *hidden).summary["warnings"][0]
     assert Trace(tmp_path, *hidden, flags=["--preload"]).calls() == {"spin": 10}
 

@@ -1,5 +1,7 @@
 """The search, and what it survives."""
 
+import re
+
 import pytest
 from harness import BUILD, KERNELS, ROOT, buffer, clgauge, run, tune, with_fault, write_spec
 
@@ -50,7 +52,7 @@ def test_the_transpose_case(out):
 def test_no_correct_candidate_is_exit_1():
     text = clgauge("tune", FAULTS, "--set", "MODE=3,4,7", status=1).stdout
     assert "No candidate is correct" in text and "2 wrong_result, such as" in text
-    assert "faults.cl:18:2: this mode does not build" in text
+    assert re.search("faults.cl:18:2: (error: )?this mode does not build", text)
 
 
 def test_a_compiler_that_hangs_meets_its_own_deadline(out):

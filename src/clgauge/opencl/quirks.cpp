@@ -24,11 +24,15 @@ std::string real_place(const std::string& compiled_text, std::size_t compiled_li
 }  // namespace
 
 std::string with_real_places(std::string log, const std::string& compiled_text) {
-  constexpr std::string_view nameless = "<kernel>:";
-  for (auto at = log.find(nameless); at != std::string::npos; at = log.find(nameless, at + 1)) {
-    char* end = nullptr;
-    const auto line = std::strtoul(&log[at + nameless.size()], &end, 10);
-    if (line > 1) log.replace(at, static_cast<std::size_t>(end - &log[at]), real_place(compiled_text, line));
+  for (const std::string name : {"<kernel>", "input.cl"}) {
+    if (compiled_text.find(name + '"') != std::string::npos) continue;  // A file of the user's has that name.
+    const auto mark = name + ':';
+    for (auto at = log.find(mark); at != std::string::npos; at = log.find(mark, at + 1)) {
+      char* end = nullptr;
+      const auto line = std::strtoul(&log[at + mark.size()], &end, 10);
+      if (line > 1)
+        log.replace(at, static_cast<std::size_t>(end - &log[at]), real_place(compiled_text, line));
+    }
   }
   return log;
 }

@@ -7,8 +7,8 @@
 
 namespace clgauge {
 
-/// NVIDIA's build log ignores #line, and counts the lines of the pasted text as "<kernel>:19". This puts the
-/// file and line of the user's source in their place.
+/// NVIDIA's and Oclgrind's build logs ignore #line, and count the lines of the pasted text, as in
+/// "<kernel>:19". This puts the file and line of the user's source in their place.
 std::string with_real_places(std::string log, const std::string& compiled_text);
 
 /// Linux often leaves two of PoCL's threads on one core for seconds, which doubles a kernel's time at random.
