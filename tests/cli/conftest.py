@@ -25,9 +25,27 @@ UNSUITED = [
             "winner_past_the_stated_limit",
             "no_spec_in_three_dimensions",
             "tuning_marks_the_winner",
+            "a_poisoned_context",
         ],
     ),
-    (["rusticl"], "rusticl 22.3 has no clock", ["timer_faults", "test_loaders"]),
+    (["rusticl", "oclgrind"], "the driver has no shared virtual memory", ["what_cannot_be_captured"]),
+    (
+        ["rusticl"],
+        "rusticl 22.3 has no clock",
+        [
+            "timer_faults",
+            "test_loaders",
+            "TestApply",
+            "sensors_give_power",
+            "a_trace_and_a_list",
+            "only_hot_launches",
+        ],
+    ),
+    (
+        ["rusticl"],
+        "rusticl 22.3 has no doubles, cannot link this program, and ends endless loops",
+        ["under_its_roof.double", "compiled_and_linked", "failed_row.1-timeout"],
+    ),
 ]
 
 

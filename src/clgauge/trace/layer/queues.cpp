@@ -73,10 +73,10 @@ cl_int retain_queue(cl_command_queue handle) {
 cl_int release_queue(cl_command_queue handle) {
   collect_finished();
   const auto queue = per_process<Queues>().find(handle);
-  auto* const context =
-      queue && queue->references > 0 && --queue->references == 0 ? queue->context() : nullptr;
+  const bool is_last = queue && queue->references > 0 && queue->references.fetch_sub(1) == 1;
+  auto* const context = is_last ? queue->context() : nullptr;
   const auto code = driver.clReleaseCommandQueue(handle);
-  if (context != nullptr) {
+  if (is_last) {
     driver.clReleaseDevice(queue->device);
     driver.clReleaseContext(context);
   }
