@@ -129,7 +129,9 @@ def test_a_program_that_has_released_its_context_and_a_buffers_parent(tmp_path):
 
 @foreign
 def test_compiled_and_linked_programs(tmp_path):
-    spec = capture(tmp_path, *SUBJECT, "linked").rows("captures")["linked"]["spec"]
+    # PoCL cannot find a given header if its cache has a space in its path, as the build folder may.
+    env = {"POCL_CACHE_DIR": str(tmp_path / "cache")}
+    spec = capture(tmp_path, *SUBJECT, "linked", env=env).rows("captures")["linked"]["spec"]
     assert measure(tmp_path / spec).only["verified"]
 
 
