@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: installs an OpenCL driver under build/drivers, and makes it the only one that
+# Sourced by the other scripts: installs an OpenCL driver in the user's cache, and makes it the only one that
 # programs see. Nothing is registered with the system.
 
 # shellcheck source=scripts/packages.sh
@@ -52,7 +52,8 @@ use_cxx_runtime_of() {
 }
 
 use_driver() {
-  local library folder=$root/build/drivers/$1
+  # Not in the checkout, since Intel's runtime cannot start from a path with a space in it.
+  local library folder=${XDG_CACHE_HOME:-$HOME/.cache}/clgauge/drivers/$1
   if [[ " ${drivers[*]} " != *" $1 "* ]]; then
     echo "There is no driver '$1'. Choose one of: ${drivers[*]}" >&2
     exit 2

@@ -13,7 +13,7 @@ set(environment
   # With no fault chosen, it only refuses released handles.
   OPENCL_LAYERS=${CMAKE_CURRENT_BINARY_DIR}/libfault_layer.so
   POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache
-  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
+  LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt':print_suppressions=0
   # Tests crash kernels on purpose, and expect the plain signal.
   ASAN_OPTIONS=handle_segv=0:use_sigaltstack=0
   PYTHONDONTWRITEBYTECODE=1)
