@@ -1,0 +1,16 @@
+// The picture is a square with a side of 2 to the power of bits.
+kernel void mandelbrot(global uint* counts, uint bits, uint limit) {
+  const uint side = 1u << bits;
+  // An odd factor permutes the pixels, so that all work-groups get a like share of the slow ones.
+  const uint pixel = ((uint)get_global_id(0) * 1000003u) & (side * side - 1);
+  const float scale = 2.6f / side;
+  const float cx = (pixel & (side - 1)) * scale - 2, cy = (pixel >> bits) * scale - 1.3f;
+  float x = 0, y = 0;
+  uint count = 0;
+  for (; count < limit && x * x + y * y < 4; count++) {
+    const float next_x = x * x - y * y + cx;
+    y = 2 * x * y + cy;
+    x = next_x;
+  }
+  counts[pixel] = count;
+}

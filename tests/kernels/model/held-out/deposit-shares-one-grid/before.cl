@@ -1,0 +1,8 @@
+#define COPIES 64
+
+// Adds each mass to its cell of a 32 by 32 grid. The host adds up the copies of the grid.
+kernel void deposit(global uint* grids, global const float2* places, global const uint* masses) {
+  const uint i = get_global_id(0), copy = get_group_id(0) % COPIES;
+  const int x = clamp((int)(places[i].x * 32), 0, 31), y = clamp((int)(places[i].y * 32), 0, 31);
+  atomic_add(&grids[copy * 1024 + y * 32 + x], masses[i]);
+}
