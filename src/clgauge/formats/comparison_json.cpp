@@ -18,8 +18,10 @@ std::string number_as_json(std::optional<double> number) {
 
 std::string side_as_json(const std::optional<ComparedSide>& side) {
   if (!side) return "null";
-  return fmt::format(R"({{"value":{},"count":{},"unit":"{}"}})", number_as_json(side->value), side->count,
-                     to_string(side->replicate));
+  return fmt::format(
+      R"({{"value":{},"count":{},"unit":"{}"{}}})", number_as_json(side->value), side->count,
+      to_string(side->replicate),
+      side->tally == Tally::none ? "" : fmt::format(R"(,"tally":"{}")", to_string(side->tally)));
 }
 
 // As text, because a tree of 100,000 objects takes longer to build than the comparison does.

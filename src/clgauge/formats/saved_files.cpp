@@ -16,7 +16,8 @@ constexpr int deepest_nesting = 32;
 
 std::optional<ComparedSide> side_from(const Json& json) {
   if (json.is_null()) return std::nullopt;
-  return ComparedSide{json.at("value"), json.at("count"), enum_named(json.at("unit"), Replicate::pair)};
+  return ComparedSide{json.at("value"), json.at("count"), enum_named(json.at("unit"), Replicate::pair),
+                      enum_named(json.value("tally", Json("none")), Tally::bytes)};
 }
 
 ComparedRow compared_row_from(const Json& json) {

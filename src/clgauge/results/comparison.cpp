@@ -56,6 +56,11 @@ std::string to_string(Replicate replicate) {
   return names.at(static_cast<std::size_t>(replicate));
 }
 
+std::string to_string(Tally tally) {
+  constexpr std::array names{"none", "calls", "bytes"};
+  return names.at(static_cast<std::size_t>(tally));
+}
+
 std::string format_replicates(std::size_t count, Replicate replicate) {
   return format_count(count, to_string(replicate), replicate == Replicate::process ? "processes" : "");
 }

@@ -38,11 +38,17 @@ std::string to_string(Replicate replicate);
 /// "5 processes"
 std::string format_replicates(std::size_t count, Replicate replicate);
 
+/// What a row of a trace counts, in place of the comparison's figure.
+enum class Tally { none, calls, bytes };
+
+std::string to_string(Tally tally);
+
 struct ComparedSide {
   /// The geometric mean of the figure. Times are in ns.
   double value = 0;
   std::size_t count = 0;
   Replicate replicate = Replicate::repetition;
+  Tally tally = Tally::none;
 };
 
 struct ChangeInterval {
