@@ -41,6 +41,8 @@ def readers_files(tmp_path_factory):
     (folder / "problem.json").write_text((KERNELS / "scale.t1.json").read_text().replace("[True, ", "["))
     (folder / "app").write_text(f'#!/bin/sh\nexec "{BUILD}/tests/unaware" image 8 1\n')
     (folder / "app").chmod(0o755)
+    for side in ("old", "new"):
+        shutil.copy(folder / "app", folder / side)
 
     clgauge(FEW_ROWS, *QUICK, "--out=device.json", cwd=folder)
     clgauge("tune", "gemm.json", "--budget=2", "--out=tuned.json", cwd=folder)

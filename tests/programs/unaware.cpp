@@ -4,6 +4,7 @@
 //   unaware threads              launches 4 x 250 times, from 4 threads with a queue each
 //   unaware spin LAUNCHES STEPS BATCH [events]   prints the time per launch, with clFinish after each batch
 //   unaware batch                launches 8 times, and waits once
+//   unaware stages STEPS [ROUNDS]   runs three kernels in turn: of 4000, STEPS and 4000 steps
 //   unaware released             launches with its context, program and a buffer's parent released
 
 #include <chrono>
@@ -140,6 +141,31 @@ void launch_batch(const cl::Context& context, const cl::Program& program) {
   queue.finish();
 }
 
+void run_stages(const cl::Context& context, cl_uint steps, std::size_t rounds) {
+  constexpr std::size_t items = 256;
+  cl::Program program(context, R"(
+    #define STAGE(name) kernel void name(global uint* values, uint steps) { \
+      uint value = values[get_global_id(0)]; \
+      for (uint i = 0; i < steps; ++i) value = value * 3 + (value >> 7U) + i; \
+      values[get_global_id(0)] = value; \
+    }
+    STAGE(first) STAGE(second) STAGE(third))");
+  program.build("");
+  const cl::CommandQueue queue(context);
+  std::vector<cl_uint> values(items, 1);
+  const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, items * sizeof(cl_uint), values.data());
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (const std::string name : {"first", "second", "third"}) {
+      cl::Kernel kernel(program, name.c_str());
+      kernel.setArg(0, buffer);
+      kernel.setArg(1, name == "second" ? steps : 4000);
+      queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, items);
+    }
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, items * sizeof(cl_uint), values.data());
+  }
+  std::printf("%u\n", values[0]);
+}
+
 /// Prints the last launch's status once clFinish has returned, and a value that it wrote.
 void launch_after_releases() {
   cl::CommandQueue queue;
@@ -190,6 +216,7 @@ int main(int argc, char** argv) {
   const cl::Context context(chosen_device());
   const auto program = build(context);
   if (words.at(0) == "image") process_image(context, program, number(1, 64), number(2, 4));
+  if (words.at(0) == "stages") run_stages(context, static_cast<cl_uint>(number(1, 4000)), number(2, 10));
   if (words.at(0) == "batch") launch_batch(context, program);
   if (words.at(0) == "spin")
     spin(context, program, number(1, 100), static_cast<cl_uint>(number(2, 0)), number(3, 100),

@@ -16,6 +16,7 @@
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/os/interrupt.hpp"
 #include "clgauge/text/strings.hpp"
+#include "clgauge/trace/host/traced_pairs.hpp"
 #include "clgauge/worker/failure.hpp"
 
 namespace clgauge {
@@ -62,6 +63,7 @@ void add_side_flags(CLI::App& app, AbOptions& options) {
   app.add_option("--base-dir", programs.folders[0], "Run the program BASE here (default: in its own tree)")
       ->type_name("FOLDER");
   app.add_option("--new-dir", programs.folders[1], "The same for NEW")->type_name("FOLDER");
+  app.add_flag("--trace", programs.traces, "BASE and NEW are any OpenCL programs: compare their traces");
   app.add_flag("--allow-same-files", specs.allows_same_files, "Only warn if both sides read one kernel file");
 }
 
@@ -116,7 +118,7 @@ std::unique_ptr<PairSource> open_programs(AbOptions options, const Gate& gate) {
   programs.programs = specs.files;
   programs.device = specs.device;
   programs.allows_same_files = specs.allows_same_files;
-  return program_pairs(std::move(programs));
+  return (programs.traces ? traced_pairs : program_pairs)(std::move(programs));
 }
 
 }  // namespace
@@ -132,7 +134,8 @@ Examples:
   clgauge ab old/saxpy.json new/saxpy.json --threshold 1%
   clgauge ab old new --fail-on differs
   clgauge ab old/bench new/bench --budget 5m --out comment.md
-  clgauge ab old/bench new/bench -- --benchmark_min_time=0.2)");
+  clgauge ab old/bench new/bench -- --benchmark_min_time=0.2
+  clgauge ab --trace old/app new/app -- input.png)");
   Gate gate(app, "A spec (.json), a folder of specs, or a Google Benchmark program");
   AbOptions options;
   auto& specs = options.specs;
@@ -155,7 +158,7 @@ Examples:
     if (!specs.tuned[side].empty()) labels[side] += fmt::format(" (tuned by {})", specs.tuned[side]);
   }
   Comparison comparison{labels[0], labels[1], gate.validate()};
-  const auto kind = kind_of_sides(specs.files);
+  const auto kind = programs.traces ? SideKind::program : kind_of_sides(specs.files);
   specs.is_suite = kind == SideKind::folder;
   specs.seed = seed + 1;
   programs.figure = comparison.criteria.figure;

@@ -19,7 +19,7 @@ int compare_command(int argc, char** argv) {
   clgauge compare base.json new.json
   clgauge compare past-runs/ new.json --threshold 10% --out comment.md
   clgauge compare base.json new.json --counter bytes_per_second)");
-  Gate gate(app, "A Google Benchmark JSON file, gzipped or not, or a folder of them");
+  Gate gate(app, "A Google Benchmark JSON file or a trace, gzipped or not, or a folder of them");
   std::string history_folder;
   app.add_option("--history", history_folder, "Past runs, whose spread is the noise (default: a BASE folder)")
       ->type_name("FOLDER");

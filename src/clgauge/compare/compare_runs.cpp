@@ -32,7 +32,7 @@ void require_figure(const RunSet& set, const std::string& figure) {
 std::optional<ComparedSide> side_of(const Evidence& evidence) {
   if (!evidence.outcome.measured()) return std::nullopt;
   const double value = evidence.outcome.is_positive ? std::exp(evidence.level.value) : evidence.outcome.value;
-  return ComparedSide{value, evidence.count, evidence.replicate};
+  return ComparedSide{value, evidence.count, evidence.replicate, evidence.outcome.tally};
 }
 
 class RunComparer {
@@ -109,7 +109,8 @@ class RunComparer {
     row.threshold = result_.criteria.threshold_for(row.name).value_or(default_threshold);
     auto base = base_.evidence(name);
     auto next = next_.evidence(name);
-    if (!judge_without_ratio(row, base.outcome, next.outcome, result_.criteria)) {
+    if (!judge_without_ratio(row, base.outcome, next.outcome, result_.criteria) &&
+        !judge_exact_counts(row, base.outcome, next.outcome, result_.criteria)) {
       const auto past = apply_history(row, base, next, LoneSpike::is_noise);
       auto& contrast = contrasts_.emplace_back(contrast_of(base, next, past, row.threshold));
       contrast.row = position;

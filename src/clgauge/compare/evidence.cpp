@@ -78,7 +78,7 @@ Evidence RunIndex::evidence(std::string_view name) const {
   Evidence evidence;
   std::vector<const RecordedBenchmark*> measured;
   std::vector<SideOutcome> outcomes;
-  const bool is_time = is_time_figure(figure_);
+  const bool is_time = is_time_figure(figure_) && occurrences->front().benchmark->tally == Tally::none;
   std::list<RecordedBenchmark> without_zeros;
   std::size_t zero_runs = 0;
   for (auto [run, benchmark] : *occurrences) {

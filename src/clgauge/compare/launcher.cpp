@@ -32,12 +32,13 @@ std::string last_words(std::string_view errors) {
 }
 
 /// Whether the pipe closed in time. Throws Interrupted after Ctrl-C.
-bool await_closing(const Descriptor& pipe, Seconds timeout) {
-  constexpr std::chrono::milliseconds interval{50};
+bool await_closing(const Descriptor& pipe, Seconds timeout, const std::function<void()>& meanwhile) {
+  constexpr std::chrono::milliseconds interval{10};
   pollfd closing{pipe.number(), 0, 0};
   // Counting intervals leaves out any time for which we were suspended, as by Ctrl-Z.
   for (Seconds waited{}; waited < timeout; waited += interval) {
     throw_if_interrupted();
+    meanwhile();
     if (::poll(&closing, 1, interval.count()) > 0) return true;
   }
   return false;
@@ -50,7 +51,7 @@ Launcher::Launcher(std::string device, Seconds timeout) : device_(std::move(devi
 }
 
 std::optional<ProcessStatus> Launcher::run_to_end(const Call& call) const {
-  const auto& [words, folder, environment] = call;
+  const auto& [words, folder, environment, meanwhile] = call;
   const auto open = [](const std::filesystem::path& path, int flags) {
     if (auto file = open_file(path, flags)) return file;
     throw Error(fmt::format("{}: cannot be opened: {}", path.string(), last_system_error()));
@@ -84,7 +85,8 @@ std::optional<ProcessStatus> Launcher::run_to_end(const Call& call) const {
                     words.front(), *failure));
   }
   held.writing = Descriptor();
-  return await_closing(held.reading, timeout_) ? std::optional(program.stop(time_to_exit)) : std::nullopt;
+  return await_closing(held.reading, timeout_, meanwhile) ? std::optional(program.stop(time_to_exit))
+                                                          : std::nullopt;
 }
 
 Launcher::Ending Launcher::run(const Call& call) const {

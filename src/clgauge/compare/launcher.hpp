@@ -29,6 +29,8 @@ class Launcher {
     std::vector<std::string> words;
     std::filesystem::path working_folder;
     std::map<std::string, std::string> environment{};
+    /// Called every few milliseconds while it runs.
+    std::function<void()> poll = [] {};
   };
 
   /// Throws Interrupted after Ctrl-C.

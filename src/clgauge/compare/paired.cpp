@@ -190,8 +190,8 @@ class Pairing {
 
     row = {.name = row.name, .threshold = row.threshold};
     if (judge_without_ratio(row, base, next, criteria_)) {
-      if (base.measured()) row.base = {base.value, 1, Replicate::process};
-      if (next.measured()) row.next = {next.value, 1, Replicate::process};
+      if (base.measured()) row.base = {base.value, 1, Replicate::process, base.tally};
+      if (next.measured()) row.next = {next.value, 1, Replicate::process, next.tally};
       // Values around 0 are judged by their ranges, which take a few pairs to show.
       paired.is_decided = !base.measured() || !next.measured() || paired.pairs >= pairs_for_interval_;
       return;
@@ -200,8 +200,8 @@ class Pairing {
     paired.log_ratios.push_back(std::log(next.value) - std::log(base.value));
     const double log_base = stats::mean(paired.base_logs);
     const double log_ratio = stats::mean(paired.log_ratios);
-    row.base = {std::exp(log_base), paired.log_ratios.size(), Replicate::pair};
-    row.next = {std::exp(log_base + log_ratio), paired.log_ratios.size(), Replicate::pair};
+    row.base = {std::exp(log_base), paired.log_ratios.size(), Replicate::pair, base.tally};
+    row.next = {std::exp(log_base + log_ratio), paired.log_ratios.size(), Replicate::pair, base.tally};
     // `same` says nothing of the other rows, so only a change must allow for their number.
     const double own_radius = stats::anytime_radius(paired.log_ratios, 1 - criteria_.confidence);
     const bool is_same = std::abs(log_ratio) + own_radius <= std::log1p(row.threshold);

@@ -18,6 +18,8 @@ struct ProgramPairOptions {
   std::string device{};
   /// For one benchmark in one process.
   Seconds timeout{120};
+  /// They are ordinary programs, to be traced.
+  bool traces = false;
 };
 
 /// Lists the benchmarks of two Google Benchmark programs. Each is then run by itself in a fresh process, so

@@ -7,6 +7,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/formats/gzip/gzip_file.hpp"
+#include "clgauge/formats/trace_rows.hpp"
 #include "clgauge/text/strings.hpp"
 
 namespace clgauge {
@@ -84,6 +85,7 @@ std::string library_change(const RecordedRun& from, const RecordedRun& to) {
 
 RecordedRun read_recorded_run(const fs::path& file, const std::string& figure) {
   const auto text = read_plain_or_gzip(file, max_run_bytes, "a run. Split it with --benchmark_filter");
+  if (starts_like_a_trace(text)) return rows_of_trace(parse_trace(text, file.string()));
   return parse_recorded_run(text, file.string(), figure);
 }
 

@@ -14,7 +14,7 @@ Verdict verdict_for_direction(bool rose, const Criteria& criteria) {
 // A count of allocations or misses is often 0. A time of 0 is a broken benchmark, and never a gain.
 void judge_around_zero(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
                        const Criteria& criteria) {
-  const bool is_counter = !is_time_figure(criteria.figure);
+  const bool is_counter = base.tally != Tally::none || !is_time_figure(criteria.figure);
   if (is_counter && base.least == 0 && base.most == 0 && next.least == 0 && next.most == 0) {
     row.verdict = Verdict::same;
   } else if (is_counter && std::min(base.least, next.least) >= 0 &&
@@ -49,6 +49,7 @@ SideOutcome outcome_of_good_repetitions(const RecordedBenchmark& benchmark, cons
   const double mean = sum / static_cast<double>(benchmark.values.size());
   SideOutcome outcome{SideOutcome::State::measured, is_positive ? std::exp(mean) : mean, is_positive};
   for (const auto& one : benchmark.values) outcome.widen_to(SideOutcome::of_value(one.value));
+  outcome.tally = benchmark.tally;
   return outcome;
 }
 
@@ -69,6 +70,16 @@ bool judge_without_ratio(ComparedRow& row, const SideOutcome& base, const SideOu
   if (base.state == skipped) return conclude(Verdict::skipped, "in the base: " + base.message);
   if (base.is_positive && next.is_positive) return false;
   judge_around_zero(row, base, next, criteria);
+  return true;
+}
+
+bool judge_exact_counts(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
+                        const Criteria& criteria) {
+  const auto is_exact = [](const SideOutcome& side) {
+    return side.tally != Tally::none && side.most - side.least < 0.5;
+  };
+  if (!is_exact(base) || !is_exact(next)) return false;
+  judge_log_ratio(row, std::log(next.value / base.value), 0, criteria);
   return true;
 }
 

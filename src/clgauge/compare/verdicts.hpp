@@ -22,6 +22,7 @@ struct SideOutcome {
   /// The range of the values. Where one is 0, it is all there is to go by.
   double least = value;
   double most = value;
+  Tally tally = Tally::none;
 
   bool measured() const { return state == State::measured; }
   void widen_to(const SideOutcome& other) {
@@ -45,6 +46,10 @@ SideOutcome outcome_of_good_repetitions(const RecordedBenchmark& benchmark, cons
 /// Gives the verdict, and true, unless both sides have a positive figure whose change is left to be tested.
 bool judge_without_ratio(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
                          const Criteria& criteria);
+
+/// Gives the verdict, and true, for positive counts that do not vary on either side, and so need no test.
+bool judge_exact_counts(ComparedRow& row, const SideOutcome& base, const SideOutcome& next,
+                        const Criteria& criteria);
 
 /// From the logarithm of new over base, and half the width of its interval, which may be infinite.
 void judge_log_ratio(ComparedRow& row, double log_ratio, double radius, const Criteria& criteria);

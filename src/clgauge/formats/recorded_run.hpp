@@ -11,6 +11,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/device/device_identity.hpp"
+#include "clgauge/results/comparison.hpp"
 #include "clgauge/results/roofline.hpp"
 
 // The reader of run files: ours, and any Google Benchmark JSON from 1.4 on.
@@ -47,6 +48,7 @@ struct RecordedBenchmark {
   std::size_t failures = 0;
   /// Whether every output was held against known values. A plain Google Benchmark does not say.
   std::optional<bool> verified{};
+  Tally tally = Tally::none;
 };
 
 struct RecordedRun {

@@ -37,7 +37,8 @@ SavedTrace::Operation command_from(const Json& json, SavedTrace::Activity activi
       .total = json.at("total_ns"),
       .median = json.at("median_ns").is_null() ? 0 : json.at("median_ns").get<double>(),
       .bytes = json.value("bytes", 0.0),
-      .is_estimated = json.at("estimated")};
+      .is_estimated = json.at("estimated"),
+      .spread = json.value("spread", 0.0)};
 }
 
 SavedTrace::Operation builds_from(const Json& json) {
@@ -59,6 +60,8 @@ void read_trace_summary(const Json& own, SavedTrace& trace, std::string& place) 
   own.at("command").get_to(trace.command);
   trace.ending = own.at("signal").is_null() ? "exit status " + dump_compact(own.at("exit_status"))
                                             : "killed by signal " + dump_compact(own.at("signal"));
+  trace.has_failed = own.at("exit_status") != 0;
+  trace.date = own.value("date", "");
   trace.elapsed = own.at("elapsed_ns");
   if (const std::size_t dropped = own.at("dropped_events"); dropped > 0)
     trace.notices.push_back(
@@ -86,6 +89,11 @@ void read_trace_summary(const Json& own, SavedTrace& trace, std::string& place) 
 std::string to_string(SavedTrace::Activity activity) {
   constexpr std::array names{"kernel", "transfer", "build"};
   return names.at(static_cast<std::size_t>(activity));
+}
+
+bool starts_like_a_trace(std::string_view text) {
+  const auto key = text.find('"');
+  return key != std::string_view::npos && text.substr(key).starts_with(R"("traceEvents")");
 }
 
 SavedTrace parse_trace(const std::string& text, const std::string& file) {

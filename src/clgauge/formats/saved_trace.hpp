@@ -27,6 +27,8 @@ struct SavedTrace {
     double median = 0;
     double bytes = 0;
     bool is_estimated = false;
+    /// The interquartile range over the median; 0 where unknown.
+    double spread = 0;
   };
   struct Span {
     double start;
@@ -43,6 +45,9 @@ struct SavedTrace {
   std::vector<std::string> command{};
   /// "exit status 0"
   std::string ending{};
+  bool has_failed = false;
+  /// Empty in older files.
+  std::string date{};
   double elapsed = 0;
   std::vector<Device> devices{};
   std::vector<Operation> operations{};
@@ -53,6 +58,8 @@ struct SavedTrace {
 
 std::string to_string(SavedTrace::Activity activity);
 
+/// By its first key.
+bool starts_like_a_trace(std::string_view text);
 /// Throws InputError.
 SavedTrace parse_trace(const std::string& text, const std::string& file);
 

@@ -37,6 +37,8 @@ struct TraceSummary {
     bool is_estimated = false;
     Nanoseconds total{};
     Nanoseconds median{};
+    /// The interquartile range over the median.
+    double spread = 0;
     /// Of the time of all kernels and transfers.
     double share = 0;
 

@@ -31,6 +31,7 @@ std::string figure_name(const Criteria& criteria) {
 
 std::string change_tip(const ComparedRow& row, const Criteria& criteria) {
   const auto side = [&](const std::optional<ComparedSide>& one) {
+    if (one && one->tally != Tally::none) return format_side(one, criteria);
     return one ? compared_quantity(criteria).text(one->value) : "none";
   };
   return joined({row.name, joined({to_string(row.verdict), format_change(row.change)}, ": "),
@@ -125,7 +126,7 @@ Chart all_changes_chart(const Comparison& comparison, const std::string& subject
             Width::full};
   std::map<Verdict, std::vector<Mark>, std::greater<>> marks;
   for (const auto& row : comparison.rows) {
-    if (row.change && row.base)
+    if (row.change && row.base && row.base->tally == Tally::none)
       marks[row.verdict].push_back(
           {row.base->value, scale.at(*row.change), change_tip(row, comparison.criteria)});
   }

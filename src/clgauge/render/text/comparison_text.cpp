@@ -38,6 +38,8 @@ std::string format_interval(const std::optional<ChangeInterval>& interval) {
 
 std::string format_side(const std::optional<ComparedSide>& side, const Criteria& criteria) {
   if (!side) return {};
+  if (side->tally == Tally::calls) return fmt::format("{:.0f}", side->value);
+  if (side->tally == Tally::bytes) return format_bytes(static_cast<std::uint64_t>(std::llround(side->value)));
   const bool is_time = is_time_figure(criteria.figure);
   // Fixed decimals would show a small value as 0.
   if (std::abs(side->value) < 0.1) return fmt::format("{:.4g}{}", side->value, is_time ? " ns" : "");

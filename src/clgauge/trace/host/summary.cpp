@@ -37,6 +37,7 @@ void add_operations(const Recording& recording, TraceSummary& summary) {
                     .is_estimated = is_estimated,
                     .total = total,
                     .median = Nanoseconds(operation.durations.median()),
+                    .spread = operation.durations.spread(),
                     .share = all.count() > 0 ? total / all : 0,
                     .program = row.program,
                     .global = operation.global,

@@ -12,14 +12,22 @@ void DurationTally::add(std::uint64_t duration, std::uint64_t weight) {
   total_ += duration * weight;
 }
 
+double DurationTally::at_rank(std::uint64_t rank) const {
+  auto entry = counts_.begin();
+  for (; rank >= entry->second; ++entry) rank -= entry->second;
+  return static_cast<double>(entry->first);
+}
+
 double DurationTally::median() const {
   if (count_ <= 2) return count_ == 0 ? 0 : static_cast<double>(total_) / static_cast<double>(count_);
-  const auto at_rank = [&](std::uint64_t rank) {
-    auto entry = counts_.begin();
-    for (; rank >= entry->second; ++entry) rank -= entry->second;
-    return static_cast<double>(entry->first);
-  };
   return (at_rank((count_ - 1) / 2) + at_rank(count_ / 2)) / 2;
+}
+
+double DurationTally::spread() const {
+  if (count_ < 4 || median() == 0) return 0;
+  // Durations are rounded, so quartiles that are equal may be one step apart.
+  constexpr double rounding = 0.002;
+  return std::max((at_rank(3 * count_ / 4) - at_rank(count_ / 4)) / median(), rounding);
 }
 
 void BusyTally::add(std::int64_t start, std::int64_t end) {

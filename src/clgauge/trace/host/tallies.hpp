@@ -16,8 +16,12 @@ class DurationTally {
   std::uint64_t total() const { return total_; }
   /// Within 0.2%.
   double median() const;
+  /// The interquartile range over the median; 0 for a few durations.
+  double spread() const;
 
  private:
+  double at_rank(std::uint64_t rank) const;
+
   /// How many there are of each duration, rounded to its 10 leading bits.
   std::map<std::uint64_t, std::uint64_t> counts_;
   std::uint64_t count_ = 0;

@@ -9,13 +9,13 @@ namespace clgauge {
 /// An empty path stands for "not asked for".
 struct TraceOptions {
   std::vector<std::string> command;
-  std::string out;
-  std::string capture;
+  std::string out{};
+  std::string capture{};
   std::uint64_t capture_limit = 1U << 30U;
-  std::vector<std::string> kernels;
-  std::string apply;
+  std::vector<std::string> kernels{};
+  std::string apply{};
   /// "all", "sampled", or empty to sample on GPUs unless there is a timeline to write.
-  std::string timing;
+  std::string timing{};
   bool preload = false;
 };
 

@@ -1,5 +1,6 @@
 #include "clgauge/trace/host/trace_file.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -28,6 +29,7 @@ Json operation_json(const TraceSummary::Operation& row) {
           {"estimated", row.is_estimated},
           {"total_ns", row.total.count()},
           {"median_ns", row.timed_calls > 0 ? Json(row.median.count()) : Json()},
+          {"spread", row.spread},
           {"share", row.share}};
 }
 
@@ -80,6 +82,7 @@ Json summary_json(const TraceSummary& summary) {
   Json json{{"format", "trace"},
             {"format_version", trace_format_version},
             {"version", version()},
+            {"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
             {"command", summary.command},
             {"exit_status", signal == 0 ? Json(status) : Json()},
             {"signal", signal != 0 ? Json(signal) : Json()},

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "clgauge/compare/launcher.hpp"
+#include "clgauge/trace/host/recording.hpp"
+#include "clgauge/trace/host/trace.hpp"
+
+namespace clgauge {
+
+/// A traced run whose output is kept and not shown, for commands that run a program many times.
+struct QuietRun {
+  Launcher::Ending ending;
+  TraceSummary summary;
+  /// As Recording::launches() gives them.
+  std::vector<std::pair<layer::Key, Recording::KernelLaunch>> launches;
+};
+
+/// Throws InputError if the program cannot be started, and Interrupted after Ctrl-C.
+QuietRun run_quietly(const Launcher& launcher, const TraceOptions& options,
+                     const std::filesystem::path& working_folder = std::filesystem::current_path());
+
+}  // namespace clgauge
