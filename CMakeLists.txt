@@ -36,7 +36,10 @@ clgauge_optimise_at(-Og clgauge_control)
 foreach(unit measuring data base control)
   target_sources(clgauge PRIVATE $<TARGET_OBJECTS:clgauge_${unit}>)
 endforeach()
-target_compile_definitions(clgauge_base PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
+include(GNUInstallDirs)
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
+target_compile_definitions(clgauge_base PRIVATE
+  CLGAUGE_VERSION="${PROJECT_VERSION}" CLGAUGE_LIBRARY_FOLDER="${library_folder}")
 
 add_library(clgauge_main STATIC src/clgauge/main/main.cpp)
 add_library(clgauge::main ALIAS clgauge_main)
@@ -44,7 +47,8 @@ target_link_libraries(clgauge_main PUBLIC clgauge)
 
 # Only the program and the tests use these, so the installed library needs neither zlib nor Boost.
 if(CLGAUGE_BUILD_PROGRAM OR CLGAUGE_BUILD_TESTS)
-  clgauge_add_unit(clgauge_tools compare formats/gzip formats/tuners)
+  clgauge_add_unit(clgauge_tools compare formats/gzip formats/tuners simulate)
+  clgauge_embed(clgauge_tools embedded_profile.inc results/nvidia-h100.json)
   target_link_libraries(clgauge_tools PRIVATE Boost::headers ZLIB::ZLIB)
   clgauge_optimise_at(-O1 clgauge_tools)
 endif()
@@ -65,6 +69,7 @@ if(CLGAUGE_BUILD_PROGRAM)
   target_link_libraries(clgauge_program PRIVATE
     clgauge_measuring clgauge_bench clgauge_data clgauge_tools clgauge_base clgauge_control clgauge_commands clgauge)
   include(cmake/Trace.cmake)
+  include(cmake/Simulator.cmake)
   include(cmake/Mpi.cmake)
 endif()
 

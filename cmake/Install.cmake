@@ -8,7 +8,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(public_headers
   clgauge.hpp
   core/device_info.hpp core/element_type.hpp core/error.hpp core/extent.hpp core/kernel_hints.hpp
-  core/local_size.hpp core/step_result.hpp
+  core/kernel_resources.hpp core/local_size.hpp core/step_result.hpp
   core/measurement.hpp core/random.hpp core/settings.hpp core/source.hpp core/version.hpp core/work.hpp
   opencl/argument.hpp opencl/buffer.hpp opencl/cl.hpp opencl/device.hpp opencl/errors.hpp opencl/event.hpp
   opencl/grid.hpp opencl/kernel.hpp opencl/session.hpp

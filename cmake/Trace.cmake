@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 # A library that is loaded into other people's programs: it exports and links only what it must.
 function(clgauge_add_injected_library target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -11,12 +9,10 @@ function(clgauge_add_injected_library target folder)
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${exports} LINKER:--as-needed LINKER:-z,nodelete)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
-  add_dependencies(clgauge_program ${target})
 endfunction()
 
 clgauge_add_injected_library(clgauge_layer src/clgauge/trace/layer $<TARGET_OBJECTS:clgauge_base>)
 clgauge_add_injected_library(clgauge_preload src/clgauge/trace/preload)
+add_dependencies(clgauge_program clgauge_layer clgauge_preload)
 
-file(RELATIVE_PATH injected_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
-target_compile_definitions(clgauge_commands PRIVATE CLGAUGE_INJECTED_FOLDER="${injected_folder}")
 target_link_libraries(clgauge_program PRIVATE ${CMAKE_DL_LIBS})

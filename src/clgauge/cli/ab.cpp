@@ -9,12 +9,15 @@
 #include "clgauge/compare/interleaving.hpp"
 #include "clgauge/compare/name_filter.hpp"
 #include "clgauge/compare/program_pairs.hpp"
+#include "clgauge/compare/simulated_pairs.hpp"
 #include "clgauge/compare/spec_pairs.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/formats/safe_output.hpp"
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/os/interrupt.hpp"
+#include "clgauge/simulate/simulating_workers.hpp"
+#include "clgauge/simulate/simulator_scope.hpp"
 #include "clgauge/text/strings.hpp"
 #include "clgauge/trace/host/traced_pairs.hpp"
 #include "clgauge/worker/failure.hpp"
@@ -48,6 +51,11 @@ struct AbOptions {
   ProgramPairOptions programs;
 };
 
+struct SimulationFlags {
+  bool is_on = false;
+  std::string profile;
+};
+
 void add_side_flags(CLI::App& app, AbOptions& options) {
   auto& [specs, assignments, tuned, programs] = options;
   add_device_flags(app, specs.device, specs.deadlines);
@@ -67,8 +75,9 @@ void add_side_flags(CLI::App& app, AbOptions& options) {
   app.add_flag("--allow-same-files", specs.allows_same_files, "Only warn if both sides read one kernel file");
 }
 
-std::unique_ptr<PairSource> open_specs(AbOptions options, const Gate& gate) {
-  auto& specs = options.specs;
+std::vector<WorkloadPair> load_spec_pairs(const AbOptions& options, const Gate& gate,
+                                          std::vector<std::string>& warnings) {
+  const auto& specs = options.specs;
   const auto& programs = options.programs;
   if (!programs.arguments.empty() || programs.figure != "real_time" ||
       programs.folders != BothSides<std::string>() || (!programs.filter.empty() && !specs.is_suite)) {
@@ -76,7 +85,6 @@ std::unique_ptr<PairSource> open_specs(AbOptions options, const Gate& gate) {
         "--benchmark_filter, --counter, --base-dir, --new-dir and the words after -- are for programs; the "
         "filter is also for folders. Specs are compared by their time, and --set chooses their sizes.");
   }
-  std::vector<std::string> warnings;
   auto pairs = specs.is_suite ? pair_spec_folders(specs.files, options.assignments, specs.device, warnings)
                               : pair_spec_files(specs.files, options.assignments, specs.device);
   std::vector<std::filesystem::path> inputs;
@@ -99,7 +107,32 @@ std::unique_ptr<PairSource> open_specs(AbOptions options, const Gate& gate) {
                               "path in the folder, and its sizes.",
                               programs.filter)));
   }
-  auto source = spec_pairs(std::move(pairs), std::move(specs));
+  return pairs;
+}
+
+void refuse_what_a_simulation_lacks(const CLI::App& app, SideKind kind, const Gate& gate) {
+  if (kind == SideKind::program)
+    throw InputError("--simulate runs kernels, and not programs. Give two specs, or two folders of specs.");
+  if (app.count("--device") > 0)
+    throw InputError("--simulate uses no device. Leave out --device, and choose the GPU with --profile.");
+  if (gate.fails_on_differs())
+    throw InputError(
+        "--simulate runs too little of a kernel to compare outputs. Run ab --fail-on differs by itself, on "
+        "any device.");
+}
+
+void simulate_specs(AbOptions options, const std::string& profile, const Gate& gate, Comparison& comparison) {
+  const auto model = GpuModel::from_profile(profile);
+  for (const auto& out : gate.outs()) require_not_an_input(out, {profile});
+  const SimulatorScope scope{SimulatedDevice(model.device)};
+  options.specs.device = SimulatorScope::selector;
+  simulate_pairs(load_spec_pairs(options, gate, comparison.warnings), options.specs, model, comparison);
+}
+
+std::unique_ptr<PairSource> open_specs(AbOptions options, const Gate& gate) {
+  std::vector<std::string> warnings;
+  auto pairs = load_spec_pairs(options, gate, warnings);
+  auto source = spec_pairs(std::move(pairs), std::move(options.specs));
   std::ranges::copy(warnings, std::back_inserter(source->warnings));
   return source;
 }
@@ -125,6 +158,7 @@ std::unique_ptr<PairSource> open_programs(AbOptions options, const Gate& gate) {
 
 int ab_command(int argc, char** argv) {
   serve_interleaving();
+  serve_simulation();
 
   CLI::App app("Runs two versions in random pairs, until each benchmark is decided or the budget ends.",
                "clgauge ab");
@@ -133,6 +167,7 @@ int ab_command(int argc, char** argv) {
 Examples:
   clgauge ab old/saxpy.json new/saxpy.json --threshold 1%
   clgauge ab old new --fail-on differs
+  clgauge ab --simulate old new
   clgauge ab old/bench new/bench --budget 5m --out comment.md
   clgauge ab old/bench new/bench -- --benchmark_min_time=0.2
   clgauge ab --trace old/app new/app -- input.png)");
@@ -146,6 +181,13 @@ Examples:
       ->description(fmt::format("For all benchmarks together (default {:g}s for each)", budget.count()));
   add_count_flag(app, "--seed", seed, 0, UINT32_MAX, "For the order of the pairs (default: random)");
   add_side_flags(app, options);
+  SimulationFlags simulation;
+  auto* const simulates = app.add_flag("--simulate", simulation.is_on,
+                                       "Estimate a GPU's times for two specs or folders, with no device");
+  app.add_option("--profile", simulation.profile,
+                 "The GPU to simulate, as its report of the built-in suite (default: an H100)")
+      ->type_name("FILE")
+      ->needs(simulates);
   add_verbose_flag(app);
 
   auto* const dashes = std::find(argv, argv + argc, std::string_view("--"));
@@ -165,6 +207,11 @@ Examples:
   if (app.count("--timeout") > 0) programs.timeout = specs.deadlines.launch;
 
   const InterruptScope interruptible;
+  if (simulation.is_on) {
+    refuse_what_a_simulation_lacks(app, kind, gate);
+    simulate_specs(std::move(options), simulation.profile, gate, comparison);
+    return gate.publish(comparison);
+  }
   run_pairs(*(kind == SideKind::program ? open_programs : open_specs)(std::move(options), gate),
             {app.count("--budget") > 0 ? std::optional(budget) : std::nullopt, seed}, comparison);
   return gate.publish(comparison);

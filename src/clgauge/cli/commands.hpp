@@ -8,8 +8,10 @@ namespace clgauge {
 // Each takes the words from the subcommand's name on, and returns the exit status.
 
 int ab_command(int argc, char** argv);
+int check_command(int argc, char** argv);
 int compare_command(int argc, char** argv);
 int devices_command(int argc, char** argv);
+int explain_command(int argc, char** argv);
 int export_command(int argc, char** argv);
 int report_command(int argc, char** argv);
 int run_command(int argc, char** argv);
@@ -25,6 +27,8 @@ struct Subcommand {
 inline constexpr std::array subcommands{
     Subcommand{"run", "Benchmark the device, or your kernels (the default)", run_command},
     Subcommand{"tune", "Find a kernel's fastest work-group size and parameters", tune_command},
+    Subcommand{"check", "Find stray accesses, races and uninitialized values in a kernel", check_command},
+    Subcommand{"explain", "Say where a kernel would lose time on a GPU, line by line", explain_command},
     Subcommand{"trace", "Profile any OpenCL program, capture its kernels, or apply their tuning",
                trace_command},
     Subcommand{"export", "Turn the result of tune into a C header or CSV", export_command},

@@ -139,6 +139,12 @@ bool Gate::fails_on(Verdict verdict) const {
   return empty.fail_on.contains(verdict);
 }
 
+bool Gate::fails_on_differs() const {
+  Comparison empty;
+  add_reasons_to_fail(fail_on_, empty);
+  return empty.fail_on_differs;
+}
+
 int Gate::publish(Comparison& comparison) const {
   add_reasons_to_fail(fail_on_, comparison);
   if (comparison.fail_on_unverified) take_unknown_as_unverified(comparison);

@@ -91,6 +91,19 @@ void KernelFiles::validate() const {
     throw InputError("--set has nothing to set. Give a spec or a .cl file.");
 }
 
+void KernelFiles::change(const std::vector<std::string>& changes) {
+  for (const auto& change : changes) {
+    const auto sign = change.find('=');
+    if (std::error_code ignored; sign == std::string::npos || std::filesystem::exists(change, ignored)) {
+      files_ = {change};
+      continue;
+    }
+    std::erase_if(hints_.assignments,
+                  [&](const auto& old) { return old.starts_with(change.substr(0, sign + 1)); });
+    hints_.assignments.push_back(change);
+  }
+}
+
 const std::string& KernelFiles::text_of(const std::string& file) const {
   if (!texts_.contains(file)) texts_.emplace(file, read_text(file, max_spec_bytes));
   return texts_.at(file);

@@ -30,6 +30,9 @@ class KernelFiles {
   /// Throws InputError for flags that nothing would use.
   void validate() const;
 
+  /// Each is a file to take in place of the files, or an assignment to add or to replace.
+  void change(const std::vector<std::string>& changes);
+
   /// A command that searches nothing measures every configuration that --set gives a .cl file.
   enum class Configurations { as_a_space, one_by_one };
   /// `device` is a selector. It is opened only for a .cl file, or for a spec that names its limits.

@@ -28,19 +28,31 @@ bool may_come_from_crowding(const Measurement& failure, bool ran_beside_others) 
          (failure.status == Status::crashed && failure.message.find("signal 9 ") != std::string::npos);
 }
 
+/// Two specs may share a kernel on purpose, if they differ in how they run it.
+std::optional<std::string> require_own_sources(const WorkloadPair& pair, const SideTrees& trees,
+                                               bool is_tuned_alike) {
+  const auto& [base, next] = pair.workloads;
+  for (const std::size_t side : {0, 1}) {
+    if (auto warning = trees.require_own(side, pair.workloads[side]->input_files())) return warning;
+  }
+  const auto kernel = real_path(base->input_files().front());
+  if (kernel != real_path(next->input_files().front())) return std::nullopt;
+  if (is_tuned_alike && default_candidate(*base) == default_candidate(*next) &&
+      base->fingerprint() == next->fingerprint())
+    return trees.object_to_shared(kernel);
+  if (trees.is_one_tree()) return std::nullopt;
+  return fmt::format("BASE and NEW both read {}, so only a change to their specs can show.",
+                     base->input_files().front().string());
+}
+
 class SpecPairs : public PairSource {
  public:
   SpecPairs(std::vector<WorkloadPair> pairs, SpecPairOptions options)
       : options_(std::move(options)),
-        trees_(options_.files, options_.allows_same_files),
         generator_(options_.seed),
         workers_(options_.device, options_.deadlines) {
+    warnings = warnings_of_shared_sources(pairs, options_);
     for (auto& pair : pairs) rows_.push_back({.pair = std::move(pair), .first = generator_.below(2)});
-    for (const auto& row : rows_) {
-      if (row.has_both_workloads()) require_own_sources(row.pair);
-    }
-    if (trees_.is_one_path() && options_.tuned[0] == options_.tuned[1])
-      warnings.emplace_back(only_noise_warning);
   }
 
   std::vector<Entry> entries() const override {
@@ -201,27 +213,7 @@ class SpecPairs : public PairSource {
     return outcome_in(reply, side);
   }
 
-  /// Two specs may share a kernel on purpose, if they differ in how they run it.
-  void require_own_sources(const WorkloadPair& pair) {
-    if (trees_.is_one_path()) return;
-    const auto& [base, next] = pair.workloads;
-    for (const std::size_t side : {0, 1}) {
-      if (const auto warning = trees_.require_own(side, pair.workloads[side]->input_files()))
-        return warnings.push_back(*warning);
-    }
-    const auto kernel = real_path(base->input_files().front());
-    if (kernel != real_path(next->input_files().front())) return;
-    if (options_.tuned[0] == options_.tuned[1] && default_candidate(*base) == default_candidate(*next) &&
-        base->fingerprint() == next->fingerprint()) {
-      warnings.push_back(trees_.object_to_shared(kernel));
-    } else if (!trees_.is_one_tree()) {
-      warnings.push_back(fmt::format("BASE and NEW both read {}, so only a change to their specs can show.",
-                                     base->input_files().front().string()));
-    }
-  }
-
   SpecPairOptions options_;
-  SideTrees trees_;
   Generator generator_;
   std::vector<Row> rows_;
   PairWorkers workers_;
@@ -230,6 +222,20 @@ class SpecPairs : public PairSource {
 };
 
 }  // namespace
+
+std::vector<std::string> warnings_of_shared_sources(const std::vector<WorkloadPair>& pairs,
+                                                    const SpecPairOptions& options) {
+  const SideTrees trees(options.files, options.allows_same_files);
+  const bool is_tuned_alike = options.tuned[0] == options.tuned[1];
+  std::vector<std::string> warnings;
+  if (trees.is_one_path() && is_tuned_alike) warnings.emplace_back(only_noise_warning);
+  for (const auto& pair : pairs) {
+    if (trees.is_one_path() || !pair.workloads[0] || !pair.workloads[1]) continue;
+    if (auto warning = require_own_sources(pair, trees, is_tuned_alike))
+      warnings.push_back(std::move(*warning));
+  }
+  return warnings;
+}
 
 std::unique_ptr<PairSource> spec_pairs(std::vector<WorkloadPair> pairs, SpecPairOptions options) {
   return std::make_unique<SpecPairs>(std::move(pairs), std::move(options));

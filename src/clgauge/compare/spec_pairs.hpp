@@ -20,6 +20,10 @@ struct SpecPairOptions {
   std::uint64_t seed = 0;
 };
 
+/// Throws InputError where a side reads the other's kernel by mistake, unless the options allow that.
+std::vector<std::string> warnings_of_shared_sources(const std::vector<WorkloadPair>& pairs,
+                                                    const SpecPairOptions& options);
+
 std::unique_ptr<PairSource> spec_pairs(std::vector<WorkloadPair> pairs, SpecPairOptions options);
 
 }  // namespace clgauge

@@ -44,22 +44,24 @@ std::string comparison_as_json(const Comparison& comparison) {
     shifts.push_back(
         {{"name", name}, {"change", change}, {"file", file}, {"date", date}, {"commit", commit}});
   const auto mean = comparison.mean_change();
-  auto text = dump_readable({{"format", "compare"},
-                             {"format_version", comparison_format_version},
-                             {"version", version()},
-                             {"base", comparison.base_label},
-                             {"new", comparison.next_label},
-                             {"figure", comparison.criteria.figure},
-                             {"direction", comparison.criteria.higher_is_better ? "higher" : "lower"},
-                             {"confidence", comparison.criteria.confidence},
-                             {"passed", comparison.passed()},
-                             {"interrupted", comparison.interrupted},
-                             {"fail_on", comparison.reasons_to_fail()},
-                             {"unjudged", comparison.unjudged()},
-                             {"geometric_mean", mean ? Json(*mean) : Json()},
-                             {"warnings", comparison.warnings},
-                             {"shifts", shifts},
-                             {"rows", Json::array()}});
+  auto text = dump_readable(
+      {{"format", "compare"},
+       {"format_version", comparison_format_version},
+       {"version", version()},
+       {"base", comparison.base_label},
+       {"new", comparison.next_label},
+       {"figure", comparison.criteria.figure},
+       {"direction", comparison.criteria.higher_is_better ? "higher" : "lower"},
+       {"confidence", comparison.criteria.confidence},
+       {"estimated_for", comparison.estimated_for.empty() ? Json() : Json(comparison.estimated_for)},
+       {"passed", comparison.passed()},
+       {"interrupted", comparison.interrupted},
+       {"fail_on", comparison.reasons_to_fail()},
+       {"unjudged", comparison.unjudged()},
+       {"geometric_mean", mean ? Json(*mean) : Json()},
+       {"warnings", comparison.warnings},
+       {"shifts", shifts},
+       {"rows", Json::array()}});
   text.resize(text.rfind(']'));
   const char* separator = "\n    ";
   for (const auto& row : comparison.rows)

@@ -164,6 +164,13 @@ class RowGrouper {
       &nodes_};
 };
 
+}  // namespace
+
+RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
+                               RunDetail detail) {
+  return RowGrouper(scan_recorded_rows(text, file, figure, detail), figure).group();
+}
+
 RunReport read_own_report(const std::filesystem::path& file) {
   std::string cause = "it has no \"clgauge\"";
   try {
@@ -174,13 +181,6 @@ RunReport read_own_report(const std::filesystem::path& file) {
   }
   throw InputError(fmt::format("{}: is not a report of clgauge run ({}). Write one with: clgauge --out FILE",
                                file.string(), cause));
-}
-
-}  // namespace
-
-RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
-                               RunDetail detail) {
-  return RowGrouper(scan_recorded_rows(text, file, figure, detail), figure).group();
 }
 
 Roofs read_roofs(const std::filesystem::path& file) {

@@ -87,6 +87,8 @@ struct RunFileError : InputError {
 RecordedRun parse_recorded_run(std::string_view text, const std::string& file, const std::string& figure,
                                RunDetail detail = RunDetail::one_figure);
 
+/// Throws InputError unless the file is a report of clgauge's own.
+RunReport read_own_report(const std::filesystem::path& file);
 /// Throws InputError unless the file is a report with a memory roof and an FP32 one.
 Roofs read_roofs(const std::filesystem::path& file);
 

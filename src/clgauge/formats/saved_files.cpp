@@ -37,10 +37,15 @@ ComparedRow compared_row_from(const Json& json) {
 }  // namespace
 
 FileKind kind_of_file(const std::string& text, const std::string& file) {
-  static const std::map<std::string, FileKind> telling_keys{
-      {"context", FileKind::run},     {"benchmarks", FileKind::run},    {"tunings", FileKind::tuning},
-      {"rows", FileKind::comparison}, {"passed", FileKind::comparison}, {"traceEvents", FileKind::trace},
-      {"devices", FileKind::devices}};
+  static const std::map<std::string, FileKind> telling_keys{{"context", FileKind::run},
+                                                            {"benchmarks", FileKind::run},
+                                                            {"tunings", FileKind::tuning},
+                                                            {"rows", FileKind::comparison},
+                                                            {"passed", FileKind::comparison},
+                                                            {"traceEvents", FileKind::trace},
+                                                            {"devices", FileKind::devices},
+                                                            {"checks", FileKind::check},
+                                                            {"explanations", FileKind::explanation}};
   std::optional<FileKind> kind;
   bool has_keys = false;
   // It keeps nothing but the outermost keys, and stops quietly at an error, which the file's reader will
@@ -77,6 +82,7 @@ Comparison parse_comparison(const std::string& text, const std::string& file) {
     criteria.figure = json.value("figure", criteria.figure);
     criteria.higher_is_better = json.value("direction", "") == "higher";
     criteria.confidence = json.value("confidence", criteria.confidence);
+    if (const auto gpu = json.value("estimated_for", Json()); !gpu.is_null()) comparison.estimated_for = gpu;
     comparison.interrupted = json.at("interrupted");
     json.at("warnings").get_to(comparison.warnings);
     const bool passed = json.at("passed");

@@ -10,7 +10,7 @@
 
 namespace clgauge {
 
-enum class FileKind { run, tuning, comparison, trace, devices };
+enum class FileKind { run, tuning, comparison, trace, devices, check, explanation };
 
 /// What is no JSON at all passes for a run, whose reader knows best what else it may be.
 FileKind kind_of_file(const std::string& text, const std::string& file);

@@ -134,6 +134,7 @@ void to_json(Json& json, const TuningTrial& trial) {
   if (!trial.measured_on.empty()) json["measured_on"] = trial.measured_on;
   if (!trial.code_hash.empty()) json["code_hash"] = trial.code_hash;
   if (trial.power_watts > 0) json["power_watts"] = trial.power_watts;
+  if (trial.resources) json["resources"] = *trial.resources;
   json.update(Json(trial.measurement));
   if (!trial.steps.empty()) json["steps"] = trial.steps;
 }
@@ -149,6 +150,7 @@ void from_json(const Json& json, TuningTrial& trial) {
            json.value("code_hash", ""),
            json.value("steps", std::vector<StepResult>()),
            json.value("power_watts", 0.0)};
+  if (json.contains("resources")) trial.resources = json.at("resources").get<KernelResources>();
 }
 
 std::vector<std::string> device_labels(const std::vector<Tuning>& tunings) {

@@ -28,14 +28,14 @@ std::size_t require_room(const DeviceInfo& device, const ArgumentPlan& argument)
 }
 
 ArgumentMemory::ArgumentMemory(Session session, ArgumentPlan argument, std::uint64_t seed,
-                               const Memories& others)
+                               const Memories& others, GuardBands guard_bands)
     : session_(std::move(session)),
       argument_(std::move(argument)),
       size_(require_room(session_.info(), argument_)) {
   if (plan().image) {
     memory_ = allocate_spec_image(session_, argument_);
   } else {
-    allocate_buffer();
+    allocate_buffer(guard_bands);
   }
   const auto source_at = [&](std::size_t position) {
     return FillSource{others[position]->argument_, others[position]->initial_};
@@ -47,10 +47,11 @@ ArgumentMemory::ArgumentMemory(Session session, ArgumentPlan argument, std::uint
   }
 }
 
-void ArgumentMemory::allocate_buffer() {
+void ArgumentMemory::allocate_buffer(GuardBands guard_bands) {
   const auto& device = session_.info();
   const auto guard = round_up(guard_bytes, std::max<std::size_t>(device.buffer_alignment_bytes, 1));
-  if (size_ + 2 * guard <= device.max_allocation_bytes) guard_.resize(guard);
+  if (guard_bands == GuardBands::around_buffers && size_ + 2 * guard <= device.max_allocation_bytes)
+    guard_.resize(guard);
   // Random, so that no value that a kernel computes, or copies from another guard, leaves a band as it was.
   fill_random(guard_, ScalarType::u8, std::hash<std::string>()(argument_.name), ValueRange{1, 256});
   checked([&] {

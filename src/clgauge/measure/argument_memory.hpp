@@ -15,12 +15,16 @@ class ArgumentMemory;
 /// One entry for each argument, and null for a scalar.
 using Memories = std::vector<std::shared_ptr<const ArgumentMemory>>;
 
+/// A simulator sees a stray access only if there is no band for it to land in.
+enum class GuardBands { around_buffers, none };
+
 /// A spec's buffer or image on the device, with what it takes to start each run afresh. A buffer lies between
 /// two guard bands.
 class ArgumentMemory {
  public:
   /// `others` has those that it is filled from.
-  ArgumentMemory(Session session, ArgumentPlan argument, std::uint64_t seed, const Memories& others);
+  ArgumentMemory(Session session, ArgumentPlan argument, std::uint64_t seed, const Memories& others,
+                 GuardBands guard_bands = GuardBands::around_buffers);
 
   const ArgumentPlan& argument() const { return argument_; }
   const MemoryPlan& plan() const { return std::get<MemoryPlan>(argument_.value); }
@@ -45,7 +49,7 @@ class ArgumentMemory {
   std::optional<std::string> find_overrun() const;
 
  private:
-  void allocate_buffer();
+  void allocate_buffer(GuardBands guard_bands);
 
   Session session_;
   ArgumentPlan argument_;

@@ -6,6 +6,7 @@
 
 #include "clgauge/measure/spec_arguments.hpp"
 #include "clgauge/opencl/program_cache.hpp"
+#include "clgauge/opencl/resources.hpp"
 #include "clgauge/spec/job.hpp"
 
 namespace clgauge {
@@ -51,6 +52,19 @@ bool PlannedJob::is_past_stated_limit() const {
     const auto limits = launch.kernel.limits();
     return limits.required.empty() && launch.grid.local.total() > limits.kernel_max_size;
   });
+}
+
+KernelResources PlannedJob::resources() const {
+  KernelResources most;
+  std::map<std::size_t, KernelResources> by_step;
+  for (const auto& launch : launches) {
+    if (!by_step.contains(launch.step)) by_step[launch.step] = resources_of(launch.kernel);
+    const auto& own = by_step[launch.step];
+    most = {std::max(most.registers, own.registers), std::max(most.spill_bytes, own.spill_bytes),
+            std::max(most.private_bytes, own.private_bytes),
+            std::max(most.local_bytes, own.local_bytes + local_bytes(launch.arguments))};
+  }
+  return most;
 }
 
 std::map<std::size_t, std::size_t> largest_launches(const JobPlan& job) {

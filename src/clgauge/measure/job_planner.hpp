@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "clgauge/core/kernel_resources.hpp"
 #include "clgauge/core/local_size.hpp"
 #include "clgauge/core/step_result.hpp"
 #include "clgauge/measure/declared_types.hpp"
@@ -35,6 +36,7 @@ struct PlannedJob {
   Extent local() const { return steps.empty() ? launches.front().grid.local : Extent(); }
   /// Whether a local size is over what the driver states for its kernel.
   bool is_past_stated_limit() const;
+  KernelResources resources() const;
 
   /// The spec's `args` or `buffers`.
   std::vector<ArgumentPlan> arguments;

@@ -116,6 +116,16 @@ std::size_t local_bytes(const std::vector<LaunchArgument>& arguments) {
   return total;
 }
 
+std::size_t float_bytes_of(const std::vector<ArgumentPlan>& arguments) {
+  std::size_t widest = 0;
+  for (const auto& argument : arguments) {
+    for (const auto& field : argument.type.fields()) {
+      if (is_floating(field.type.scalar)) widest = std::max(widest, size_of(field.type.scalar));
+    }
+  }
+  return widest == 0 ? sizeof(float) : widest;
+}
+
 std::size_t device_bytes(const std::vector<ArgumentPlan>& plans) {
   std::size_t total = 0;
   for (const auto& plan : plans) {

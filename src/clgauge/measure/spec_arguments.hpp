@@ -24,6 +24,8 @@ std::vector<Argument> make_arguments(const Session& session, const std::vector<L
                                      const Memories& memories);
 
 std::size_t local_bytes(const std::vector<LaunchArgument>& arguments);
+/// The size of the widest floating type among them, which a kernel probably computes in.
+std::size_t float_bytes_of(const std::vector<ArgumentPlan>& arguments);
 /// With the copies that restore the `inout` ones.
 std::size_t device_bytes(const std::vector<ArgumentPlan>& plans);
 

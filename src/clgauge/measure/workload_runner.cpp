@@ -70,7 +70,7 @@ Memories WorkloadRunner::memories_for(const std::vector<ArgumentPlan>& arguments
         continue;
       memory.reset();
       memory = std::make_shared<const ArgumentMemory>(session_, arguments[i], i + (data_set_ << 32U),
-                                                      latest_memories_);
+                                                      latest_memories_, guard_bands_);
       is_new[i] = true;
     }
   }

@@ -18,8 +18,11 @@ Candidate default_candidate(const Workload& workload);
 /// the candidates that agree on them.
 class WorkloadRunner {
  public:
-  WorkloadRunner(Session session, Workload workload)
-      : session_(std::move(session)), workload_(std::move(workload)), planner_(session_, workload_) {}
+  WorkloadRunner(Session session, Workload workload, GuardBands guard_bands = GuardBands::around_buffers)
+      : session_(std::move(session)),
+        workload_(std::move(workload)),
+        planner_(session_, workload_),
+        guard_bands_(guard_bands) {}
 
   /// Throws BuildError, GridError, or another InputError. Nothing is allocated yet.
   PlannedJob plan(const Candidate& candidate, Role role = Role::candidate) const {
@@ -55,6 +58,7 @@ class WorkloadRunner {
   Session session_;
   Workload workload_;
   JobPlanner planner_;
+  GuardBands guard_bands_;
   Memories latest_memories_;
   std::uint64_t data_set_ = 0;
   std::string output_check_key_;

@@ -14,6 +14,7 @@ class LaunchSequence {
   LaunchSequence(std::vector<Launch> launches, std::vector<std::size_t> order);
 
   const Session& session() const { return launches_.front().kernel().session(); }
+  const Launch& launch_at(std::size_t position) const { return launches_[order_[position]]; }
   const std::vector<std::size_t>& order() const { return order_; }
 
   /// Gives the events of the first launch and of the last. It does not wait, except the first time on a CPU.

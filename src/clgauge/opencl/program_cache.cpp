@@ -49,7 +49,11 @@ cl::Program ProgramCache::program(const Compilation& compilation, const std::fil
   if (const auto found = programs_.find(compilation); found != programs_.end()) return found->second;
   const ActivityScope building(Activity::building);
   auto program = checked([&] { return cl::Program(context_, compilation.text); });
-  const auto options = compilation.options + " -cl-kernel-arg-info";
+  auto options = compilation.options + " -cl-kernel-arg-info";
+  // It puts the registers and the spills in the log.
+  if (checked([&] { return device_.getInfo<CL_DEVICE_EXTENSIONS>(); }).find("cl_nv_compiler_options") !=
+      std::string::npos)
+    options += " -cl-nv-verbose";
   CompilerOutput output;
   const auto code = clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr);
   const auto with_options = compilation.options.empty() ? "" : " with " + compilation.options;

@@ -37,6 +37,10 @@ class ProgramCache {
       : context_(std::move(context)), device_(std::move(device)) {}
 
   cl::Program program(const Compilation& compilation, const std::filesystem::path& file);
+  /// From now on, `program` is what that compilation gives.
+  void substitute(const Compilation& compilation, cl::Program program) {
+    programs_[compilation] = std::move(program);
+  }
   /// `origin` names the program in messages.
   std::shared_ptr<const CompiledKernel> kernel(const cl::Program& program, const std::string& name,
                                                const std::string& origin);

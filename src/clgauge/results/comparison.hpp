@@ -105,6 +105,8 @@ struct Comparison {
   /// Whether rows with these marks make the exit status 1, whatever their verdicts.
   bool fail_on_unverified = false;
   bool fail_on_differs = false;
+  /// The GPU that the figures are estimates for. Empty if they were measured.
+  std::string estimated_for{};
 
   /// Takes a word of --fail-on. False if it is none of `words_to_fail_on()`.
   bool add_reason_to_fail(std::string_view word);

@@ -164,6 +164,19 @@ void from_json(const Json& json, Measurement& measurement) {
   for (const auto& sample : json.at("samples_ns")) measurement.samples.push_back(time(sample));
 }
 
+void to_json(Json& json, const KernelResources& resources) {
+  json = Json::object();
+  if (resources.registers) json["registers"] = *resources.registers;
+  if (resources.spill_bytes) json["spill_bytes"] = *resources.spill_bytes;
+  json.update({{"private_bytes", resources.private_bytes}, {"local_bytes", resources.local_bytes}});
+}
+
+void from_json(const Json& json, KernelResources& resources) {
+  resources = {.private_bytes = json.at("private_bytes"), .local_bytes = json.at("local_bytes")};
+  if (json.contains("registers")) resources.registers = json.at("registers").get<std::size_t>();
+  if (json.contains("spill_bytes")) resources.spill_bytes = json.at("spill_bytes").get<std::size_t>();
+}
+
 void to_json(Json& json, const StepResult& step) {
   json = {{"name", step.name}, {"local", step.local}, {"launches", step.launches}};
   if (step.local_is_open) json["local_is_open"] = true;

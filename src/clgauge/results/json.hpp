@@ -6,6 +6,7 @@
 
 #include "clgauge/core/device_info.hpp"
 #include "clgauge/core/error.hpp"
+#include "clgauge/core/kernel_resources.hpp"
 #include "clgauge/core/local_size.hpp"
 #include "clgauge/core/measurement.hpp"
 #include "clgauge/core/settings.hpp"
@@ -34,6 +35,8 @@ void to_json(Json& json, const DeviceInfo& device);
 void from_json(const Json& json, DeviceInfo& device);
 void to_json(Json& json, const Measurement& measurement);
 void from_json(const Json& json, Measurement& measurement);
+void to_json(Json& json, const KernelResources& resources);
+void from_json(const Json& json, KernelResources& resources);
 void to_json(Json& json, const StepResult& step);
 void from_json(const Json& json, StepResult& step);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clgauge/core/device_info.hpp"
+#include "clgauge/core/kernel_resources.hpp"
 #include "clgauge/core/local_size.hpp"
 #include "clgauge/core/measurement.hpp"
 #include "clgauge/core/settings.hpp"
@@ -35,6 +36,8 @@ struct TuningTrial {
   std::vector<StepResult> steps{};
   /// While it ran again and again. 0 unless the objective needs it.
   double power_watts = 0;
+  /// Nothing if it did not build, or if the file does not say.
+  std::optional<KernelResources> resources{};
 };
 
 /// What a tuning makes as small as it can: the time of a run, its energy, or the product of the two.

@@ -38,7 +38,7 @@ struct Cell {
 };
 
 struct DataTable {
-  enum class Holds { name, word, number, prose };
+  enum class Holds { name, word, number, prose, code };
   struct Column {
     std::string title;
     Holds holds = Holds::number;

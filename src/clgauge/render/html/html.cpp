@@ -74,7 +74,7 @@ std::string figure_html(const Chart& chart, const std::string& file_name) {
 constexpr std::size_t long_name = 70;
 
 std::string_view column_class(const DataTable::Column& column) {
-  constexpr std::array classes{"name", "word", "number", "prose"};
+  constexpr std::array classes{"name", "word", "number", "prose", "code"};
   return classes.at(static_cast<std::size_t>(column.holds));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "clgauge/core/error.hpp"
+#include "clgauge/formats/explanation_file.hpp"
 #include "clgauge/formats/gzip/gzip_file.hpp"
 #include "clgauge/formats/saved_files.hpp"
 #include "clgauge/formats/tune_file.hpp"
@@ -82,6 +83,11 @@ class PageBuilder {
         return add_comparison(parse_comparison(text, file), file);
       case FileKind::trace:
         return others_.push_back(trace_section(parse_trace(text, file)));
+      case FileKind::check:
+        return others_.push_back(check_section(parse_checks(text, file), file));
+      case FileKind::explanation:
+        std::ranges::move(explanation_sections(parse_explanations(text, file)), std::back_inserter(others_));
+        return;
       case FileKind::devices:
         return others_.push_back(device_list_section(parse_device_list(text, file), file));
     }

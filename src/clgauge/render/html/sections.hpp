@@ -7,6 +7,7 @@
 #include "clgauge/formats/saved_trace.hpp"
 #include "clgauge/render/html/run.hpp"
 #include "clgauge/results/comparison.hpp"
+#include "clgauge/results/explanation.hpp"
 #include "clgauge/results/tuning.hpp"
 
 // A section of the page for each kind of result.
@@ -49,5 +50,8 @@ DataTable shifts_table(const std::vector<LevelShift>& shifts);
 Section trend_section(const RunSet& set, double threshold);
 
 Section trace_section(SavedTrace trace);
+
+Section check_section(const std::vector<CheckedKernel>& checks, const std::string& file);
+std::vector<Section> explanation_sections(const ExplanationReport& report);
 
 }  // namespace clgauge::page

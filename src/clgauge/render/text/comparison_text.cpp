@@ -90,11 +90,13 @@ std::string unjudged_share(const Comparison& comparison) {
 std::string comparison_terms(const Comparison& comparison) {
   const auto& criteria = comparison.criteria;
   std::string text;
+  if (!comparison.estimated_for.empty())
+    text = fmt::format("These times are estimates for {}, from a simulation. ", comparison.estimated_for);
   if (const auto mean = comparison.mean_change()) {
     const auto rows =
         std::ranges::count_if(comparison.rows, [](const auto& row) { return row.change.has_value(); });
-    text = fmt::format("Geometric mean of {}: {}. ", format_count(static_cast<std::size_t>(rows), "change"),
-                       format_change(mean));
+    text += fmt::format("Geometric mean of {}: {}. ", format_count(static_cast<std::size_t>(rows), "change"),
+                        format_change(mean));
   }
   if (criteria.figure != "real_time") {
     text += fmt::format("Compared: {}, where {} is better. ", criteria.figure,

@@ -5,6 +5,7 @@
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/files.hpp"
+#include "clgauge/os/own_files.hpp"
 #include "clgauge/os/process.hpp"
 #include "clgauge/text/strings.hpp"
 
@@ -12,15 +13,12 @@ namespace clgauge {
 namespace fs = std::filesystem;
 namespace {
 
-/// Beside the program in a build folder, and under lib/ once installed.
 fs::path find_injected_library(const std::string& name) {
-  const auto home = fs::read_symlink("/proc/self/exe").parent_path();
-  const auto installed = (home / CLGAUGE_INJECTED_FOLDER / name).lexically_normal();
-  for (const auto& path : {home / name, installed}) {
-    if (fs::exists(path)) return path;
-  }
-  throw InputError(fmt::format("{}: is missing. Install clgauge again, or put that file in {}.",
-                               installed.string(), home.string()));
+  auto path = own_library(name);
+  if (!fs::exists(path))
+    throw InputError(path.string() +
+                     ": is missing. Install clgauge again, or put that file beside the program.");
+  return path;
 }
 
 /// The one that it links. A script, or a program that links none, probably gets the same as ours.

@@ -43,6 +43,7 @@ PreparedCandidate CandidateChecker::build(const Candidate& candidate, int subjec
     trial.local = plan.local();
     trial.steps = plan.steps;
     trial.code_hash = code_hash_of(workload_, candidate.parameters, plan);
+    trial.resources = plan.resources();
     trial.past_stated_limit = plan.is_past_stated_limit();
     if (!workload_.has_reference()) return;
     for_the_reference(subject, [&] {

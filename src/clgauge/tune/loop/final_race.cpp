@@ -94,9 +94,12 @@ std::vector<Outcome> choose_finalists(const TrialStore& store, const WorkloadPro
   return finalists;
 }
 
-void run_final_race(WorkerPool& pool, TrialStore& store, const WorkloadProbe& probe, Seconds budget) {
-  for (auto finalists = choose_finalists(store, probe); !finalists.empty() && !has_race_of(store, finalists);
+void run_final_race(WorkerPool& pool, TrialStore& store, const WorkloadProbe& probe, Seconds budget,
+                    const std::function<bool(const std::vector<Outcome>&)>& rejects_any) {
+  for (auto finalists = choose_finalists(store, probe); !finalists.empty();
        finalists = choose_finalists(store, probe)) {
+    if (rejects_any(finalists)) continue;
+    if (has_race_of(store, finalists)) return;
     std::vector<Candidate> candidates(finalists.size());
     std::ranges::transform(finalists, candidates.begin(), &Outcome::candidate);
     const auto event = pool.ask({{"do", "race"},

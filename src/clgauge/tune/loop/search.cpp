@@ -212,7 +212,7 @@ void note_baseline(Tuning& tuning, const Workload& workload) {
 }  // namespace
 
 Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journal, const TuneOptions& options,
-                     const std::vector<Tuning>& finished) {
+                     const std::vector<Tuning>& finished, const FinalistCheck& check) {
   const auto start = HostClock::now();
   Tuning tuning;
   warn_before_search(tuning, workload, finished);
@@ -262,7 +262,9 @@ Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journa
     };
     if (has_open_steps) search_step_locals(workload, *probe.limits, store, evaluate);
     search->report_progress(true);
-    run_final_race(pool, store, probe, race_budget_of(options));
+    FinalistScreen screen(check, workload, tuning, store);
+    run_final_race(pool, store, probe, race_budget_of(options),
+                   std::bind_front(&FinalistScreen::rejects_any, &screen));
   } catch (const Interrupted&) {
     tuning.interrupted = true;
   }

@@ -87,7 +87,7 @@ void check_before_tuning(const std::vector<Workload>& workloads, const TuneOptio
 }  // namespace
 
 std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const TuneOptions& options,
-                                   RemoteWorkers* remote_workers) {
+                                   RemoteWorkers* remote_workers, const FinalistCheck& check) {
   check_before_tuning(workloads, options);
   const bool keeps_journal = !options.out.empty() && !is_stream(options.out);
   auto journal = keeps_journal ? Journal(options.out.string() + ".journal") : Journal();
@@ -98,7 +98,7 @@ std::vector<Tuning> tune_workloads(const std::vector<Workload>& workloads, const
   for (const auto& workload : workloads) {
     try {
       auto spec = tuned_spec_of(workload, options.out);
-      tunings.push_back(tune_workload(workload, pool, journal, options, tunings));
+      tunings.push_back(tune_workload(workload, pool, journal, options, tunings, check));
       if (workload.has_steps()) spec.constraints = rules_of(workload, tunings.back().trials).constraints;
       tunings.back().spec = std::move(spec);
     } catch (const Interrupted&) {

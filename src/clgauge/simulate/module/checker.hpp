@@ -1,0 +1,12 @@
+#pragma once
+
+#include "clgauge/simulate/module/observer.hpp"
+#include "clgauge/simulate/wire/module.hpp"
+
+namespace clgauge::simulator {
+
+/// It adds each fault to `outcome`, once.
+std::unique_ptr<Observer> make_checker(const oclgrind::KernelInvocation& launch, const KernelCode& code,
+                                       const LaunchRequest& request, LaunchOutcome& outcome);
+
+}  // namespace clgauge::simulator

@@ -1,0 +1,50 @@
+#include "clgauge/simulate/module/warp_clock.hpp"
+
+namespace clgauge::simulator {
+
+Delay WarpClock::operands_ready(const WarpStep& step) const {
+  const auto& operation = step.operation;
+  if (const auto* const phi = llvm::dyn_cast<llvm::PHINode>(operation.instruction)) {
+    const auto* const from = step.items[std::countr_zero(step.lanes)]->getPreviousBlock();
+    const auto id = operation.operands[phi->getBasicBlockIndex(from)];
+    return id == none ? Delay() : ready_[id];
+  }
+  Delay latest;
+  for (const auto id : operation.operands) {
+    if (id != none) latest = std::max(latest, ready_[id]);
+  }
+  return latest;
+}
+
+Delay WarpClock::extend_to(const Delay& time) {
+  const auto before = std::exchange(end_, std::max(end_, time));
+  return end_ - before;
+}
+
+Delay WarpClock::execute(const WarpStep& step, const Timing& timing) {
+  auto start = std::max(earliest_start_, operands_ready(step));
+  if (timing.reads_global) start = std::max(start, last_store_);
+  if (timing.writes_global) last_store_ = std::max(last_store_, start);
+  if (timing.latency.misses > 0) {
+    auto& oldest = recent_misses_[misses_++ % recent_misses_.size()];
+    earliest_start_ = std::max(earliest_start_, oldest);
+    start = std::max(start, oldest);
+    oldest = start + timing.latency;
+  }
+  const auto done = ready_[step.operation.id] = start + timing.latency;
+
+  earliest_start_.cycles += timing.busy;
+  const auto loop = step.operation.loop;
+  const auto& instruction = *step.operation.instruction;
+  if (instruction.isTerminator() && instruction.getNumSuccessors() > 1 &&
+      (loop == none || !code_->loops[loop].is_counted_by(instruction)))
+    earliest_start_ = std::max(earliest_start_, done);
+  return extend_to(std::max(done, earliest_start_));
+}
+
+Delay WarpClock::wait_until(const Delay& time) {
+  earliest_start_ = time;
+  return extend_to(time);
+}
+
+}  // namespace clgauge::simulator
