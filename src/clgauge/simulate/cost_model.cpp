@@ -13,15 +13,15 @@ namespace {
 constexpr double overlap_power = 3;
 /// The rest are cycles of one compute unit.
 constexpr double l2_sector_cycles = 1.2;
-constexpr double l2_request_cycles = 1.5;
-constexpr double partial_write_cycles = 4;
-constexpr double atomic_pass_cycles = 4;
+constexpr double l2_request_cycles = 2;
+constexpr double partial_write_cycles = 4.7;
+constexpr double atomic_pass_cycles = 7;
 constexpr double constant_pass_cycles = 1;
 constexpr double group_dispatch_cycles = 158;
 /// From one work-group's end to the first instruction of the next in its place.
 constexpr double group_change_cycles = 400;
-/// In passes through the banks.
-constexpr double local_atomic_pass_length = 2;
+/// The unit for floats does the other integer operations, as multiply-adds.
+constexpr double integer_unit_share = 0.7;
 
 double& time_of(PartTimes& times, GpuPart part) { return times.at(static_cast<std::size_t>(part)); }
 
@@ -43,12 +43,10 @@ PartTimes part_times(const LaunchTotals& launch, const Counts& counts, const Gpu
   time_of(times, issue) = unevenness * counts.instructions / model.fp32;
   time_of(times, fp64) =
       unevenness * (counts.fp64 / model.fp64 + counts.fp64_conversions / std::min(model.special, model.fp64));
-  time_of(times, integer) = unevenness * counts.integer / model.integer;
+  time_of(times, integer) = unevenness * integer_unit_share * counts.integer / model.integer;
   time_of(times, special) = unevenness * counts.special / model.special;
   time_of(times, banks) =
-      unevenness *
-      (counts.l1_passes + counts.bank_passes + local_atomic_pass_length * counts.local_atomic_passes) /
-      model.bank_passes;
+      unevenness * (counts.l1_passes + counts.bank_passes + counts.local_atomic_passes) / model.bank_passes;
   time_of(times, constants) =
       unit_cycle * constant_pass_cycles * (counts.constant_passes - counts.constant_requests);
   time_of(times, l2) =

@@ -132,17 +132,22 @@ void add_line_losses(const LineLoss& loss, const JobTotals& job, const GpuModel&
   const auto time = estimated_time(job, model);
   const auto cost = time - time_without(loss, nullptr, job, model);
   if (cost < least_share_of_time * time) return;
-  const auto by_line = counts_by_line(job);
+  std::map<FileLine, Counts> affected;
+  for (const auto& launch : job) {
+    for (const auto& [line, counts] : launch.by_line) {
+      auto changed = counts;
+      loss.remove(changed);
+      if (changed != counts) affected[line].add(counts, launch.repeats);
+    }
+  }
   std::vector<Finding> lines;
   Nanoseconds sum{};
-  for (const auto& [line, counts] : by_line) {
-    auto changed = counts;
-    loss.remove(changed);
-    if (changed == counts) continue;
+  for (const auto& [line, counts] : affected) {
     lines.push_back(
         {loss.kind, line, loss.describe(counts), loss.remedy, time - time_without(loss, &line, job, model)});
     sum += lines.back().cost;
   }
+  if (sum.count() <= 0) return;
   const auto largest = std::ranges::max(lines, {}, &Finding::cost).cost;
   for (auto& finding : lines) {
     if (finding.cost < std::min(largest, least_share_of_loss * sum)) continue;

@@ -15,17 +15,17 @@ struct MathFunction {
 };
 
 constexpr std::array math_functions{
-    MathFunction{" divide recip ", 4, 1, 12, true},
-    MathFunction{" sqrt rsqrt ", 3, 1, 11, true},
-    MathFunction{" exp exp2 exp10 ", 7, 1, 20, true},
-    MathFunction{" log log2 log10 ", 22, 1, 32, true},
+    MathFunction{" divide recip ", 6, 1, 16, true},
+    MathFunction{" sqrt rsqrt ", 5, 1, 15, true},
+    MathFunction{" exp exp2 exp10 ", 9, 1, 26, true},
+    MathFunction{" log log2 log10 ", 26, 1, 42, true},
     MathFunction{" sin cos ", 24, 1, 22, true},
     MathFunction{" tan sincos ", 32, 2, 36, true},
-    MathFunction{" pow powr pown rootn ", 60, 2, 90, true},
+    MathFunction{" pow powr pown rootn ", 80, 2, 120, true},
     MathFunction{" sinpi cospi tanpi expm1 log1p tanh sinh cosh erf cbrt hypot ", 20, 2, 32, false},
     MathFunction{" asin acos atan asinpi acospi atanpi asinh acosh atanh ", 22, 2, 40, false},
-    MathFunction{" atan2 atan2pi erfc fmod remainder remquo ", 36, 2, 56, false},
-    MathFunction{" tgamma lgamma lgamma_r ", 80, 4, 130, false},
+    MathFunction{" atan2 atan2pi fmod remainder remquo ", 40, 2, 56, false},
+    MathFunction{" erfc tgamma lgamma lgamma_r ", 80, 4, 100, false},
     MathFunction{" floor ceil trunc rint ", 0, 1, 4, false},
     MathFunction{" round fract modf ", 3, 1, 6, false},
     // For each element of their operands.

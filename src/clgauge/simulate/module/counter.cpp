@@ -1,5 +1,7 @@
 #include "clgauge/simulate/module/counter.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 #include <optional>
 
 #include "clgauge/simulate/module/buffers.hpp"
@@ -41,9 +43,10 @@ std::uint64_t widest_access(const Operation& operation) {
 }
 
 MemoryCounter::Use use_of(const Operation& operation, double weight) {
+  // Only the program's own arrays are in the constant cache. A `constant` argument is read like any buffer.
   const auto is_constant = [](const llvm::Value* operand) {
-    const auto* const type = operand->getType();
-    return type->isPointerTy() && type->getPointerAddressSpace() == oclgrind::AddrSpaceConstant;
+    const auto* const array = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(operand));
+    return array != nullptr && array->getAddressSpace() == oclgrind::AddrSpaceConstant;
   };
   const auto callee = operation.callee;
   const bool is_image = callee.contains("_image");

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 
 namespace clgauge::simulator {
 namespace {
@@ -67,7 +68,13 @@ KernelCode::KernelCode(const llvm::Function& kernel) {
     for (const auto& operand : operation.instruction->operands())
       operation.operands.push_back(id_of(operand));
   }
-  for (auto& loop : loops) loop.is_counted = loop.exit_test != nullptr && !depends_on_data(loop);
+  const auto is_data = [](const llvm::Instruction* input) {
+    return input->mayReadFromMemory() || input->getType()->isFPOrFPVectorTy();
+  };
+  for (auto& loop : loops) {
+    loop.is_counted = loop.exit_test != nullptr && llvm::none_of(inputs_of_test(loop), is_data);
+    loop.unrolling = unrolling_of(loop);
+  }
   find_lines();
   arguments_by_value =
       llvm::count_if(kernel.args(), [](const auto& argument) { return argument.hasByValAttr(); });
@@ -97,18 +104,35 @@ bool KernelCode::is_counter(const Loop& loop, const llvm::PHINode& phi) const {
          });
 }
 
-bool KernelCode::depends_on_data(const Loop& loop) const {
+std::vector<const llvm::Instruction*> KernelCode::inputs_of_test(const Loop& loop) const {
+  std::vector<const llvm::Instruction*> inputs;
   std::set<std::uint32_t> seen;
   for (std::vector<std::uint32_t> open{id_of(loop.exit_test)}; !open.empty();) {
     const auto id = open.back();
     open.pop_back();
     if (!loop.holds(id) || !seen.insert(id).second) continue;
-    const auto& operation = operations[id];
-    if (operation.instruction->mayReadFromMemory() || operation.instruction->getType()->isFPOrFPVectorTy())
-      return true;
-    open.insert(open.end(), operation.operands.begin(), operation.operands.end());
+    inputs.push_back(operations[id].instruction);
+    open.insert(open.end(), operations[id].operands.begin(), operations[id].operands.end());
   }
-  return false;
+  return inputs;
+}
+
+// It takes a constant step to know the number of rounds. A loop over a grid, by get_global_size(), has none.
+std::uint32_t KernelCode::unrolling_of(const Loop& loop) const {
+  const auto is_constant = [](const llvm::Value* value) { return llvm::isa<llvm::ConstantInt>(value); };
+  const auto has_constant_step = [&](const llvm::Instruction* input) {
+    const auto is_phi = [&](const llvm::Value* value) {
+      return llvm::isa<llvm::PHINode>(value) && loop.holds(id_of(value));
+    };
+    const auto is_step = [&](const llvm::User* user) { return is_phi(user); };
+    const bool is_a_step = !is_phi(input) && llvm::any_of(input->users(), is_step);
+    return !is_a_step || input->isCast() || llvm::any_of(input->operands(), is_constant);
+  };
+  const auto own = std::span(operations).subspan(loop.first, loop.end - loop.first);
+  const bool has_inner_loop =
+      llvm::any_of(own, [&](const Operation& one) { return one.loop != own.front().loop; });
+  if (!loop.is_counted || has_inner_loop || !llvm::all_of(inputs_of_test(loop), has_constant_step)) return 1;
+  return llvm::any_of(loop.exit_test->operands(), is_constant) ? 32 : 4;
 }
 
 void KernelCode::find_lines() {

@@ -34,6 +34,8 @@ struct Loop {
   const llvm::ICmpInst* exit_test = nullptr;
   /// That comparison does not depend on memory, or on floating-point values that the loop computes.
   bool is_counted = false;
+  /// How many rounds share one test and branch, once a GPU's compiler has unrolled it.
+  std::uint32_t unrolling = 1;
 
   bool is_counted_by(const llvm::Instruction& branch) const {
     return is_counted && branch.getOperand(0) == exit_test;
@@ -64,7 +66,9 @@ class KernelCode {
 
  private:
   void find_lines();
-  bool depends_on_data(const Loop& loop) const;
+  /// The operations in the loop that its exit test depends on.
+  std::vector<const llvm::Instruction*> inputs_of_test(const Loop& loop) const;
+  std::uint32_t unrolling_of(const Loop& loop) const;
   /// Whether it has one value in all of the loop's rounds, though it may be worked out in each.
   bool is_invariant(const Loop& loop, const llvm::Value* value) const;
 

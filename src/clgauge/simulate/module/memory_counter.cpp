@@ -118,7 +118,9 @@ bool MemoryCounter::count_cached(const Request& request, const Use& use, Counts&
     const auto bytes = request.size < word_bytes ? units_of(request, 1).size() : words.size() * word_bytes;
     ++counts.global_requests;
     counts.sectors += count_of(sectors.size());
-    counts.sectors_needed += count_of((bytes + sector_bytes - 1) / sector_bytes);
+    // An image lies in tiles, which serve any direction.
+    counts.sectors_needed +=
+        count_of(use.is_image ? sectors.size() : (bytes + sector_bytes - 1) / sector_bytes);
     if (is_write) counts.partial_writes += count_of(sectors.size() - bytes / sector_bytes);
     const auto* const footprint = footprint_at(request.addresses.front());
     if (!is_write && footprint != nullptr && footprint->use.size_bytes <= resident_table_bytes) return false;

@@ -9,9 +9,6 @@ namespace {
 
 using llvm::Instruction;
 
-/// How many rounds of a counted loop share one test and branch, once the compiler has unrolled it.
-constexpr double rounds_per_branch = 16;
-
 double lanes_of(const llvm::Type* type) { return static_cast<double>(elements_of(type)); }
 
 bool only_moves_data(llvm::StringRef callee) {
@@ -134,7 +131,7 @@ OperationCost branch_cost(const KernelCode& code, const Operation& operation) {
   if (operation.instruction->getNumSuccessors() < 2) return {};
   if (operation.loop == none || !code.loops[operation.loop].is_counted_by(*operation.instruction))
     return {.control = 1};
-  return OperationCost{.integer = 2, .control = 1}.times(1 / rounds_per_branch);
+  return OperationCost{.integer = 2, .control = 1}.times(1.0 / code.loops[operation.loop].unrolling);
 }
 
 /// For one element.

@@ -21,6 +21,13 @@ Delay WarpClock::extend_to(const Delay& time) {
   return end_ - before;
 }
 
+bool WarpClock::is_real_branch(const Operation& operation) {
+  const auto& instruction = *operation.instruction;
+  if (!instruction.isTerminator() || instruction.getNumSuccessors() < 2) return false;
+  if (operation.loop == none || !code_->loops[operation.loop].is_counted_by(instruction)) return true;
+  return ++rounds_[operation.loop] % code_->loops[operation.loop].unrolling == 0;
+}
+
 Delay WarpClock::execute(const WarpStep& step, const Timing& timing) {
   auto start = std::max(earliest_start_, operands_ready(step));
   if (timing.reads_global) start = std::max(start, last_store_);
@@ -34,11 +41,8 @@ Delay WarpClock::execute(const WarpStep& step, const Timing& timing) {
   const auto done = ready_[step.operation.id] = start + timing.latency;
 
   earliest_start_.cycles += timing.busy;
-  const auto loop = step.operation.loop;
-  const auto& instruction = *step.operation.instruction;
-  if (instruction.isTerminator() && instruction.getNumSuccessors() > 1 &&
-      (loop == none || !code_->loops[loop].is_counted_by(instruction)))
-    earliest_start_ = std::max(earliest_start_, done);
+  last_start_ = std::max(last_start_, start);
+  if (is_real_branch(step.operation)) earliest_start_ = std::max({earliest_start_, last_start_, done});
   return extend_to(std::max(done, earliest_start_));
 }
 

@@ -18,10 +18,11 @@ struct Delay {
 };
 
 /// How long one warp would take with the GPU to itself. An operation starts when its operands are ready, as
-/// if the compiler had put everything in the best order. It cannot look past a barrier or a branch on data.
+/// if the compiler had put everything in the best order. It cannot look past a barrier or a branch.
 class WarpClock {
  public:
-  explicit WarpClock(const KernelCode& code) : code_(&code), ready_(code.operations.size()) {}
+  explicit WarpClock(const KernelCode& code)
+      : code_(&code), ready_(code.operations.size()), rounds_(code.loops.size()) {}
 
   struct Timing {
     /// The cycles for which the warp can start nothing else.
@@ -39,11 +40,16 @@ class WarpClock {
 
  private:
   Delay operands_ready(const WarpStep& step) const;
+  /// Not one that unrolling removes.
+  bool is_real_branch(const Operation& operation);
   Delay extend_to(const Delay& time);
 
   const KernelCode* code_;
   std::vector<Delay> ready_;
+  /// By loop.
+  std::vector<std::uint32_t> rounds_;
   Delay earliest_start_;
+  Delay last_start_;
   /// A load cannot pass a store, since the compiler does not know that they are apart.
   Delay last_store_;
   /// The registers allow only so many loads to be under way.
