@@ -11,6 +11,9 @@ inputs:
   device:
     description: As for --device. Give "gpu" on a GPU runner, so that the job fails if the GPU is missing.
     default: ""
+  simulate:
+    description: Whether to estimate a GPU's times. With "auto", specs are simulated on a runner that has no GPU.
+    default: auto
   threshold:
     description: The least change that matters.
     default: ""
@@ -57,6 +60,7 @@ runs:
         CLGAUGE_GATE_BENCHMARKS: ${{ inputs.benchmarks }}
         CLGAUGE_GATE_BUILD: ${{ inputs.build }}
         CLGAUGE_GATE_DEVICE: ${{ inputs.device }}
+        CLGAUGE_GATE_SIMULATE: ${{ inputs.simulate }}
         CLGAUGE_GATE_THRESHOLD: ${{ inputs.threshold }}
         CLGAUGE_GATE_BUDGET: ${{ inputs.budget }}
         CLGAUGE_GATE_FAIL_ON: ${{ inputs.fail-on }}

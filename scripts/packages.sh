@@ -7,8 +7,11 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
 # For clgauge-mpi, which is built only where these are. The tests and the linters need them.
 # shellcheck disable=SC2034
 mpi_packages=(libopenmpi-dev openmpi-bin)
+# For the module behind check, explain and ab --simulate, which is built only where these are.
 # shellcheck disable=SC2034
-test_packages=(git pocl-opencl-icd oclgrind libgtest-dev libgmock-dev libbenchmark-tools clpeak chromium chromium-driver
+simulator_packages=(oclgrind liboclgrind-dev llvm-14-dev)
+# shellcheck disable=SC2034
+test_packages=(git pocl-opencl-icd libgtest-dev libgmock-dev libbenchmark-tools clpeak chromium chromium-driver
   fonts-dejavu-core dpkg-dev file python3 python3-jsonschema python3-numpy python3-pyopencl python3-pytest
   python3-scipy python3-selenium python3-yaml)
 
@@ -64,12 +67,13 @@ has_opencl_driver() {
   [[ -n ${OCL_ICD_VENDORS-}${OCL_ICD_FILENAMES-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
 }
 
-# build PRESET TARGET [CMAKE FLAGS]. Its output goes to standard error, which leaves standard output to results.
+# build PRESET "TARGET..." [CMAKE FLAGS]. Its output goes to standard error, which leaves standard output to results.
 build() (
-  local preset=$1 target=$2
+  local preset=$1 targets
+  read -ra targets <<<"$2"
   shift 2
   cd "$root" || exit
-  echo "Configuring the $preset build" >&2
+  [[ -e build/build.ninja ]] || echo "Configuring the $preset build" >&2
   cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
-  cmake --build --preset "$preset" --target "$target" --parallel "$(nproc)" >&2
+  cmake --build --preset "$preset" --target "${targets[@]}" --parallel "$(nproc)" >&2
 )

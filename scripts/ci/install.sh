@@ -10,7 +10,7 @@ build_key() (
   {
     uname -m
     cat /etc/os-release
-    find CMakeLists.txt bench cmake kernels src -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum
+    find CMakeLists.txt bench cmake kernels results src -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum
   } | sha256sum | cut -c 1-16
 )
 
@@ -27,11 +27,22 @@ provide_driver() {
   fi
 }
 
-# provide_clgauge PREFIX SCRATCH. The benchmarks' own build finds the library there too.
+# has_simulator PROGRAM SCRATCH
+has_simulator() {
+  echo 'kernel void probe(global int* out) { out[0] = 0; }' >"$2/probe.cl"
+  "$1" check "$2/probe.cl" --global 1 &>/dev/null
+}
+
+# provide_clgauge PREFIX SCRATCH SIMULATE. The benchmarks' own build finds the library there too.
 provide_clgauge() {
   local key
   key=$(build_key)
   install_missing "${build_packages[@]}"
+  # Newer releases lack the LLVM that the simulator needs.
+  if [[ $3 != false ]] && apt-cache show "${simulator_packages[-1]}" &>/dev/null; then
+    key+=-simulator
+    if [[ -e $1/built-$key ]]; then install_missing oclgrind; else install_missing "${simulator_packages[@]}"; fi
+  fi
   if [[ ! -e $1/built-$key ]] || ! "$1/bin/clgauge" --version >/dev/null; then
     echo "Building clgauge" >&2
     rm -rf "$1"

@@ -8,9 +8,10 @@ import subprocess
 
 import pytest
 from harness import BUILD, CLGAUGE, KERNELS, MPIRUN, QUICK, ROOT, clgauge
+from simulator import HAS_SIMULATOR
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SUBCOMMANDS = ["run", "tune", "trace", "export", "compare", "ab", "devices", "report"]
+SUBCOMMANDS = ["run", "tune", "trace", "export", "compare", "ab", "devices", "report", "check", "explain"]
 FEW_ROWS = "--benchmark_filter=fp32$|memory/read$"
 BRIEFLY = ["--processes=1", "--benchmark_min_time=1x", "--benchmark_min_warmup_time=0"]
 
@@ -36,6 +37,8 @@ def readers_files(tmp_path_factory):
         shutil.copy(KERNELS / "saxpy.cl", place)
         (place / "bench").symlink_to(BUILD / "tests" / "plain_benchmark")
         (place / "clgauge").symlink_to(CLGAUGE)
+    for name in ("transpose.json", "transpose.cl"):
+        shutil.copy(ROOT / "examples" / "transpose" / name, folder)
     (folder / "gemm.json").write_text(spec)
     shutil.copy(KERNELS / "scale.cl", folder)
     (folder / "problem.json").write_text((KERNELS / "scale.t1.json").read_text().replace("[True, ", "["))
@@ -67,6 +70,10 @@ def shortened(command):
     subcommand = words[words.index("clgauge") + 1]
     if subcommand == "tune":
         return re.sub(r" --budget \S+", "", command) + " --budget 1"
+    if subcommand == "check":
+        return command + " --budget 1"
+    if subcommand == "explain":
+        return command + " --no-device"
     if subcommand == "ab":
         return re.sub(r" --budget \S+", "", command).replace(" ab ", " ab --budget 0.1s ")
     if subcommand in SUBCOMMANDS[1:] or subcommand == "--version":
@@ -79,6 +86,8 @@ def run_in_order(commands, readers_files, folder):
     shutil.copytree(readers_files, folder, symlinks=True, dirs_exist_ok=True)
     for command in commands:
         if command.startswith("mpirun") and not (BUILD / "clgauge-mpi").exists():
+            continue
+        if re.search(r" (check|explain|--simulate) ", command) and not HAS_SIMULATOR:
             continue
         script = f'PATH="{BUILD}:$PATH"; export POCL_MEMORY_LIMIT=1; {shortened(command)}'
         result = subprocess.run(["sh", "-c", script], cwd=folder, capture_output=True, text=True, timeout=300)

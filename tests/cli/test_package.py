@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from harness import BUILD, ROOT, SANITIZED, build_project, clgauge, commit_everything, measure, run
+from simulator import HAS_SIMULATOR, needs_simulator
 from tracing import UNAWARE
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a plain project cannot link the sanitized library")
@@ -44,6 +45,13 @@ def test_the_tarballs_program_runs_through_a_link(unpacked, tmp_path):
     assert re.search(r"spin +10 ", run(program, "trace", "--", UNAWARE, "spin", 10).stderr)
 
 
+@needs_simulator
+def test_the_program_finds_its_simulator_wherever_it_lies(unpacked, tmp_path):
+    prefix = shutil.copytree(unpacked, tmp_path / "my: prefix")
+    spec = ROOT / "examples" / "transpose" / "transpose.json"
+    assert "no fault in all" in run(prefix / "bin/clgauge", "check", spec, "--set=w=64").stdout
+
+
 def test_the_program_finds_its_layer_wherever_it_lies(unpacked, tmp_path):
     # A colon and a space each end an entry of LD_PRELOAD.
     prefix = shutil.copytree(unpacked, tmp_path / "my: prefix")
@@ -72,6 +80,14 @@ def test_the_debian_packages(tmp_path):
     contents = run("dpkg-deb", "--contents", main).stdout
     assert "./usr/bin/clgauge\n" in contents and "./usr/lib/clgauge/libclgauge_layer.so\n" in contents
     assert "mpi" not in field(main, "Depends") and "clgauge-mpi" not in contents
+
+    assert "oclgrind" not in field(main, "Depends") and "libclgauge_simulator" not in contents
+    if HAS_SIMULATOR:
+        (simulator,) = tmp_path.glob("clgauge-simulator_*.deb")
+        assert "oclgrind" in field(simulator, "Depends")
+        assert (
+            "./usr/lib/clgauge/libclgauge_simulator.so\n" in run("dpkg-deb", "--contents", simulator).stdout
+        )
 
     if (BUILD / "clgauge-mpi").exists():
         (mpi,) = tmp_path.glob("clgauge-mpi_*.deb")

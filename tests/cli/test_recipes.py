@@ -10,6 +10,7 @@ import pytest
 import yaml
 from harness import BUILD, CLGAUGE, ROOT, buffer, commit_everything, run, write_spec
 from runs import Verdicts
+from simulator import needs_simulator
 
 IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 SUITE = "bench é $(touch hacked)"
@@ -20,9 +21,10 @@ KERNEL = """kernel void k(global float* out, global const float* in) {
 }"""
 CHANGES = {
     "clean": KERNEL + " // A comment.",
-    "slower": KERNEL.replace("200", "2500"),
+    "slower": KERNEL.replace("200", "25000"),
     "differs": KERNEL.replace("x + in", "x - in"),
 }
+CHANGES["slower on a device"] = "#ifdef __SPIR64__\n#error\n#endif\n" + CHANGES["slower"]
 # The machine may be busy, and the regression is more than tenfold.
 THRESHOLD = "300%"
 
@@ -146,6 +148,18 @@ def test_the_template_compares_the_whole_merge_request(tmp_path, change, status,
     assert ("<failure" in result.junit.read_text()) == (change == "slower")
 
 
+@needs_simulator
+@pytest.mark.parametrize(
+    ("change", "inputs", "is_estimate"),
+    [("slower", {}, True), ("slower", {"simulate": "false"}, False), ("slower on a device", {}, False)],
+)
+def test_without_a_gpu_specs_are_simulated_where_they_can_be(tmp_path, change, inputs, is_estimate):
+    project = Project(tmp_path, change)
+    result = on_github(project, project.check_out("merged"), **inputs)
+    assert only_row(result, 1)["verdict"] == "slower"
+    assert ("These times are estimates" in result.summary) == is_estimate
+
+
 def test_each_commits_program_reads_that_commits_kernel(tmp_path):
     project = Project(tmp_path, "slower")
     build = f'mkdir build\nln -s "{BUILD}/tests/one_kernel" build/bench'
@@ -170,7 +184,18 @@ def test_a_job_that_compares_nothing_shows_no_earlier_table(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["benchmarks", "device", "threshold", "budget", "fail-on", "tuned", "arguments", "base", "program"],
+    [
+        "benchmarks",
+        "device",
+        "threshold",
+        "budget",
+        "fail-on",
+        "tuned",
+        "arguments",
+        "base",
+        "program",
+        "simulate",
+    ],
 )
 def test_inputs_stay_text(tmp_path, name):
     project = Project(tmp_path, "clean")

@@ -110,23 +110,19 @@ std::vector<WorkloadPair> load_spec_pairs(const AbOptions& options, const Gate& 
   return pairs;
 }
 
-void refuse_what_a_simulation_lacks(const CLI::App& app, SideKind kind, const Gate& gate) {
-  if (kind == SideKind::program)
-    throw InputError("--simulate runs kernels, and not programs. Give two specs, or two folders of specs.");
-  if (app.count("--device") > 0)
-    throw InputError("--simulate uses no device. Leave out --device, and choose the GPU with --profile.");
-  if (gate.fails_on_differs())
-    throw InputError(
-        "--simulate runs too little of a kernel to compare outputs. Run ab --fail-on differs by itself, on "
-        "any device.");
-}
-
-void simulate_specs(AbOptions options, const std::string& profile, const Gate& gate, Comparison& comparison) {
+void simulate_specs(const AbOptions& options, const std::string& profile, const Gate& gate,
+                    Comparison& comparison) {
   const auto model = GpuModel::from_profile(profile);
   for (const auto& out : gate.outs()) require_not_an_input(out, {profile});
-  const SimulatorScope scope{SimulatedDevice(model.device)};
-  options.specs.device = SimulatorScope::selector;
-  simulate_pairs(load_spec_pairs(options, gate, comparison.warnings), options.specs, model, comparison);
+  auto pairs = [&] {
+    const SimulatorScope scope{SimulatedDevice(model.device)};
+    auto simulated = options;
+    simulated.specs.device = SimulatorScope::selector;
+    return load_spec_pairs(simulated, gate, comparison.warnings);
+  }();
+  simulate_pairs(pairs, options.specs, model, comparison);
+  if (!options.specs.device.empty() || gate.fails_on_outputs())
+    add_output_checks(std::move(pairs), options.specs, comparison);
 }
 
 std::unique_ptr<PairSource> open_specs(AbOptions options, const Gate& gate) {
@@ -208,8 +204,9 @@ Examples:
 
   const InterruptScope interruptible;
   if (simulation.is_on) {
-    refuse_what_a_simulation_lacks(app, kind, gate);
-    simulate_specs(std::move(options), simulation.profile, gate, comparison);
+    if (kind == SideKind::program)
+      throw InputError("--simulate runs kernels, and not programs. Give two specs, or two folders of specs.");
+    simulate_specs(options, simulation.profile, gate, comparison);
     return gate.publish(comparison);
   }
   run_pairs(*(kind == SideKind::program ? open_programs : open_specs)(std::move(options), gate),

@@ -27,7 +27,7 @@ int check_command(int argc, char** argv) {
   app.footer(R"(Examples:
   clgauge check transpose.json
   clgauge check transpose.json --set w=64 --set TILE=16
-  clgauge check saxpy.cl --global n --set n=1000 --pad)");
+  clgauge check saxpy.cl --global n --set n=1000)");
   SimulatedFiles input(app);
   auto millions = static_cast<std::size_t>(default_checking_budget / 1e6);
   add_count_flag(

@@ -89,8 +89,8 @@ int explain_command(int argc, char** argv) {
                "clgauge explain");
   app.footer(R"(Examples:
   clgauge explain transpose.json
-  clgauge explain transpose.json --set PAD=1 --versus PAD=0
-  clgauge explain old/blur.json --versus new/blur.json --out why.json)");
+  clgauge explain transpose.json --set SKEW=1 --versus SKEW=0
+  clgauge explain old/saxpy.json --versus new/saxpy.json --out why.json)");
   SimulatedFiles input(app);
   std::vector<std::string> changes;
   add_repeated_flag(app, "--versus", changes, "FILE|NAME=VALUE",

@@ -139,10 +139,10 @@ bool Gate::fails_on(Verdict verdict) const {
   return empty.fail_on.contains(verdict);
 }
 
-bool Gate::fails_on_differs() const {
+bool Gate::fails_on_outputs() const {
   Comparison empty;
   add_reasons_to_fail(fail_on_, empty);
-  return empty.fail_on_differs;
+  return empty.fail_on_differs || empty.fail_on_unverified;
 }
 
 int Gate::publish(Comparison& comparison) const {

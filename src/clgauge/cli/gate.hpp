@@ -26,7 +26,8 @@ class Gate {
   /// Throws InputError for whatever is wrong with the flags, so that no measuring is wasted.
   Criteria validate(const std::string& history = {}) const;
   bool fails_on(Verdict verdict) const;
-  bool fails_on_differs() const;
+  /// On outputs that differ, or that are not verified.
+  bool fails_on_outputs() const;
   /// Prints and writes it, and returns the exit status.
   int publish(Comparison& comparison) const;
 

@@ -149,4 +149,36 @@ void simulate_pairs(const std::vector<WorkloadPair>& pairs, const SpecPairOption
   comparison.finish();
 }
 
+void add_output_checks(std::vector<WorkloadPair> pairs, const SpecPairOptions& options,
+                       Comparison& comparison) {
+  const auto source = spec_pairs(std::move(pairs), options);
+  const auto entries = source->entries();
+  try {
+    for (std::size_t entry = 0; entry < entries.size() && !comparison.interrupted; ++entry) {
+      auto& row = *std::ranges::find(comparison.rows, entries[entry].name, &ComparedRow::name);
+      if (!row.change) continue;
+      source->prepare(entry, 1);
+      const auto [base, next] = source->measure(entry, 0);
+      if (!base.measured()) {
+        comparison.warn(fmt::format("{}: its outputs were not checked, since BASE fails on the device: {}",
+                                    row.name, base.message));
+      } else if (!next.measured()) {
+        row = {.name = row.name,
+               .verdict = Verdict::failed,
+               .base = row.base,
+               .threshold = row.threshold,
+               .note = next.message};
+      } else {
+        const auto& [verified, differs] = source->marks[entry];
+        row.mark_verification(verified[0], verified[1]);
+        row.differs = differs;
+      }
+    }
+  } catch (const Interrupted&) {
+    comparison.interrupted = true;
+  }
+  for (const auto& warning : source->warnings) comparison.warn(warning);
+  comparison.finish();
+}
+
 }  // namespace clgauge

@@ -10,4 +10,9 @@ namespace clgauge {
 void simulate_pairs(const std::vector<WorkloadPair>& pairs, const SpecPairOptions& options,
                     const GpuModel& model, Comparison& comparison);
 
+/// Runs each pair once on a real device, for what a sample cannot show: whether its outputs are right, and
+/// whether they differ.
+void add_output_checks(std::vector<WorkloadPair> pairs, const SpecPairOptions& options,
+                       Comparison& comparison);
+
 }  // namespace clgauge

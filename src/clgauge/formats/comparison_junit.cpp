@@ -2,6 +2,7 @@
 
 #include "clgauge/formats/comparison_formats.hpp"
 #include "clgauge/render/text/markup.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {
@@ -61,7 +62,8 @@ std::string comparison_as_junit(const Comparison& comparison) {
 </testsuites>
 )",
                      comparison.rows.size() + errors, failures, errors, skips, cases,
-                     unjudged_share(comparison), warnings);
+                     xml_text(joined({estimate_notice(comparison), unjudged_share(comparison)}, " ")),
+                     warnings);
 }
 
 }  // namespace clgauge

@@ -1,6 +1,7 @@
 #include "clgauge/simulate/cost_model.hpp"
 
 #include <cmath>
+#include <span>
 
 #include "clgauge/simulate/occupancy.hpp"
 
@@ -11,12 +12,14 @@ namespace {
 
 /// The parts' times combine as the root of the sum of this power. With perfect overlap it would be infinite.
 constexpr double overlap_power = 3;
+/// The same among the units that compute, which overlap far better.
+constexpr double arithmetic_overlap_power = 8;
 /// The rest are cycles of one compute unit.
 constexpr double l2_sector_cycles = 1.2;
 constexpr double l2_request_cycles = 2;
 constexpr double partial_write_cycles = 4.7;
-constexpr double atomic_pass_cycles = 7;
-constexpr double constant_pass_cycles = 1;
+constexpr double atomic_pass_cycles = 4;
+constexpr double constant_pass_cycles = 2.2;
 constexpr double group_dispatch_cycles = 158;
 /// From one work-group's end to the first instruction of the next in its place.
 constexpr double group_change_cycles = 400;
@@ -24,6 +27,12 @@ constexpr double group_change_cycles = 400;
 constexpr double integer_unit_share = 0.7;
 
 double& time_of(PartTimes& times, GpuPart part) { return times.at(static_cast<std::size_t>(part)); }
+
+double overlapped(std::span<const double> times, double power) {
+  double sum = 0;
+  for (const double time : times) sum += std::pow(std::max(time, 0.0), power);
+  return std::pow(sum, 1 / power);
+}
 
 }  // namespace
 
@@ -68,10 +77,10 @@ PartTimes part_times(const LaunchTotals& launch, const Counts& counts, const Gpu
 }
 
 Seconds running_time(const LaunchTotals& launch, const Counts& counts, const GpuModel& model) {
-  double sum = 0;
-  for (const double time : part_times(launch, counts, model))
-    sum += std::pow(std::max(time, 0.0), overlap_power);
-  return Seconds(std::pow(sum, 1 / overlap_power));
+  auto times = part_times(launch, counts, model);
+  const auto last_arithmetic = static_cast<std::size_t>(GpuPart::special);
+  times[last_arithmetic] = overlapped(std::span(times).first(last_arithmetic + 1), arithmetic_overlap_power);
+  return Seconds(overlapped(std::span(times).subspan(last_arithmetic), overlap_power));
 }
 
 Seconds starting_time(double launches, const GpuModel& model) {

@@ -40,7 +40,7 @@ constexpr std::array<PartInWords, gpu_part_count + 1> parts_in_words{{
     {"memory bandwidth",
      "Move fewer bytes: use narrower types, or join kernels that pass over the same data.",
      "bytes from and to memory", [](const Counts& counts) { return counts.memory_bytes; }},
-    {"atomics on one cache line", "Combine values before the atomic.", "atomics on one cache line",
+    {"atomics on the same addresses", "Combine values before the atomic.", "atomics on the same addresses",
      [](const Counts& counts) { return counts.serial_atomic_passes; }},
     {"latency", "Have more work under way: more work-items at once, or more independent loads in each.",
      "waiting", [](const Counts& counts) { return counts.wait_cycles + 400 * counts.wait_misses; }},

@@ -44,7 +44,7 @@ constexpr std::array line_losses{
              "elements."},
     LineLoss{"scattered_access",
              [](Counts& counts) {
-               if (counts.sectors < 1.3 * counts.sectors_needed) return;
+               if (counts.sectors <= 1.3 * counts.sectors_needed) return;
                const double lines_needed = std::max(counts.sectors_needed / 4, counts.global_requests);
                lower_passes(counts, &Counts::l1_passes, lines_needed + counts.private_requests);
                lower_to(counts.l2_requests, lines_needed);

@@ -56,18 +56,18 @@ double bytes_from_memory(const BufferUse& use, double working_set, const GpuMode
   return bytes;
 }
 
-/// Of all passes of global atomics, the share that falls on one cache line. It is the chance that two passes
-/// from different work-groups meet.
-double hottest_line_share(const std::vector<GroupCounts>& groups) {
-  std::map<std::uint64_t, double> by_line;
+/// Of all passes of global atomics, the share that falls on one block of memory. It is the chance that two
+/// passes from different work-groups meet.
+double hottest_block_share(const std::vector<GroupCounts>& groups) {
+  std::map<std::uint64_t, double> by_block;
   double all = 0;
   double pairs = 0;
   double meeting_pairs = 0;
   for (const auto& group : groups) {
     double own = 0;
-    for (const auto& [line, passes] : group.atomic_passes) {
-      meeting_pairs += by_line[line] * passes;
-      by_line[line] += passes;
+    for (const auto& [block, passes] : group.atomic_passes) {
+      meeting_pairs += by_block[block] * passes;
+      by_block[block] += passes;
       own += passes;
     }
     pairs += all * own;
@@ -75,7 +75,7 @@ double hottest_line_share(const std::vector<GroupCounts>& groups) {
   }
   if (pairs > 0) return meeting_pairs / pairs;
   double most = 0;
-  for (const auto& entry : by_line) most = std::max(most, entry.second);
+  for (const auto& entry : by_block) most = std::max(most, entry.second);
   return all > 0 ? most / all : 0;
 }
 
@@ -105,7 +105,7 @@ LaunchTotals launch_totals_of(const SimulatedLaunch& launch, const std::vector<d
   for (const auto& [buffer, use] : buffer_uses(launch, weights))
     memory_bytes += bytes_from_memory(use, working_set, model);
   const auto sum = totals.sum();
-  const double hot_share = hottest_line_share(launch.outcome.groups);
+  const double hot_share = hottest_block_share(launch.outcome.groups);
   for (auto& [line, counts] : totals.by_line) {
     if (sum.first_bursts > 0) counts.memory_bytes = memory_bytes * counts.first_bursts / sum.first_bursts;
     counts.serial_atomic_passes = counts.global_atomic_passes * hot_share;

@@ -87,11 +87,15 @@ std::string unjudged_share(const Comparison& comparison) {
                      counts_of_verdicts(comparison, false), ending);
 }
 
+std::string estimate_notice(const Comparison& comparison) {
+  if (comparison.estimated_for.empty()) return {};
+  return fmt::format("These times are estimates for {}, from a simulation.", comparison.estimated_for);
+}
+
 std::string comparison_terms(const Comparison& comparison) {
   const auto& criteria = comparison.criteria;
-  std::string text;
-  if (!comparison.estimated_for.empty())
-    text = fmt::format("These times are estimates for {}, from a simulation. ", comparison.estimated_for);
+  auto text = estimate_notice(comparison);
+  if (!text.empty()) text += ' ';
   if (const auto mean = comparison.mean_change()) {
     const auto rows =
         std::ranges::count_if(comparison.rows, [](const auto& row) { return row.change.has_value(); });

@@ -33,5 +33,7 @@ std::string unjudged_share(const Comparison& comparison);
 std::string comparison_as_table(const Comparison& comparison);
 /// Short enough for a comment on a pull request.
 std::string comparison_as_markdown(const Comparison& comparison);
+/// Empty for times that were measured.
+std::string estimate_notice(const Comparison& comparison);
 
 }  // namespace clgauge

@@ -75,6 +75,7 @@ std::optional<Buffers::Variable> Buffers::variable_near(const MemoryAccess& acce
 std::string Buffers::element_at(const MemoryAccess& access) const {
   const auto variable = variable_near(access);
   if (!variable) return "memory";
+  if (variable->size == variable->element_bytes) return variable->name;
   return fmt::format("{}[{}]", variable->name, variable->offset / variable->element_bytes);
 }
 

@@ -15,7 +15,7 @@ struct MathFunction {
 };
 
 constexpr std::array math_functions{
-    MathFunction{" divide recip ", 6, 1, 16, true},
+    MathFunction{" divide recip ", 7, 1, 16, true},
     MathFunction{" sqrt rsqrt ", 5, 1, 15, true},
     MathFunction{" exp exp2 exp10 ", 9, 1, 26, true},
     MathFunction{" log log2 log10 ", 26, 1, 42, true},

@@ -105,7 +105,15 @@ class Checker : public Observer {
            });
   }
 
-  void end_group() override {}
+  // A read that comes too early finds no value, which is only its race again.
+  void end_group() override {
+    const auto found = outcome_.faults;
+    std::erase_if(outcome_.faults, [&](const KernelFault& fault) {
+      return fault.kind == uninitialized_value && llvm::any_of(found, [&](const KernelFault& race) {
+               return race.kind == data_race && race.line == fault.line;
+             });
+    });
+  }
   bool has_seen_enough() const override { return races_.words_tracked() > most_words_tracked; }
 
  private:
@@ -179,11 +187,16 @@ class Checker : public Observer {
     if (access.space() == oclgrind::AddrSpacePrivate) return;
     const auto other = races_.add(access, number_of(access.item), operation);
     if (!other) return;
-    report(data_race, operation.id, other->operation, [&] {
+    auto first =
+        RaceDetector::Access{.item = number_of(access.item), .operation = operation.id, .kind = access.kind};
+    auto second = *other;
+    // Whichever ran first here, it is the read that may get the wrong value.
+    if (second.kind == MemoryAccess::Kind::read) std::swap(first, second);
+    report(data_race, first.operation, second.operation, [&] {
       const auto* const fence = access.space() == oclgrind::AddrSpaceLocal ? "LOCAL" : "GLOBAL";
-      return fmt::format("{} {} {}, which {} {} at {}. {}", buffers_->name_of_item(access.item),
-                         verb_of(access.kind), buffers_->element_at(access), name_of_number(other->item),
-                         verb_of(other->kind), to_string(code_.line_of(other->operation)),
+      return fmt::format("{} {} {}, which {} {} at {}. {}", name_of_number(first.item), verb_of(first.kind),
+                         buffers_->element_at(access), name_of_number(second.item), verb_of(second.kind),
+                         to_string(code_.line_of(second.operation)),
                          races_.is_in_this_group(*other)
                              ? fmt::format("No barrier(CLK_{}_MEM_FENCE) lies between them", fence)
                              : "They are in different work-groups, which no barrier can order");

@@ -6,6 +6,8 @@ namespace clgauge::simulator {
 namespace {
 
 constexpr std::uint64_t sectors_per_line = cache_line_bytes / sector_bytes;
+/// So many neighbouring bytes belong to one slice of the second cache, which does its atomics one by one.
+constexpr std::uint64_t slice_bytes = 512;
 /// A table up to this size stays in the first cache from one work-group to the next.
 constexpr double resident_table_bytes = 64 << 10;
 /// What a compute unit's texture path filters in a cycle.
@@ -73,7 +75,7 @@ void MemoryCounter::count_global_atomic(const Request& request, const Use& use, 
   for (const auto& [sector, passes] : passes_by_sector) {
     counts.global_atomic_passes += passes;
     counts.l1_passes += passes;
-    group_.atomic_passes[sector / sectors_per_line] += passes * use.weight;
+    group_.atomic_passes[sector * sector_bytes / slice_bytes] += passes * use.weight;
     for (const bool is_write : {false, true}) note_burst(sector, is_write, use.weight, counts);
   }
 }

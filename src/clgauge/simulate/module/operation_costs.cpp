@@ -139,10 +139,8 @@ OperationCost element_cost(const KernelCode& code, const Operation& operation, b
   const auto& instruction = *operation.instruction;
   const auto& type = *instruction.getOperand(0)->getType()->getScalarType();
   switch (instruction.getOpcode()) {
-    case Instruction::FDiv: {
-      const bool is_known = llvm::isa<llvm::Constant>(instruction.getOperand(1)) && type.isFloatTy();
-      return builtin_cost(is_known ? "multiply" : "divide", type, has_fast_math);
-    }
+    case Instruction::FDiv:
+      return builtin_cost("divide", type, has_fast_math);
     case Instruction::FRem:
       return builtin_cost("fmod", type, has_fast_math);
     case Instruction::SDiv:

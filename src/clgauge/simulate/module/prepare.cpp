@@ -17,15 +17,17 @@ namespace {
 
 // Without the passes that copy branches, after which the work-items of a warp would not meet again.
 constexpr const char* optimising_passes =
-    "function(sroa,early-cse<memssa>,simplifycfg,instcombine,"
-    "loop-mssa(licm,loop-rotate,licm),simplifycfg,instcombine,loop(loop-deletion,loop-unroll-full),"
-    "sroa,gvn,sccp,instcombine,loop-mssa(licm),loop(loop-unroll-full),sroa,gvn,dse,adce,simplifycfg,"
-    "instcombine,load-store-vectorizer,instcombine,loop-simplify)";
+    "function(sroa,early-cse<memssa>,simplifycfg,instcombine,loop-mssa(licm,loop-rotate,licm),"
+    // An inner loop may get a constant length only once the outer one is unrolled.
+    "repeat<3>(simplifycfg,instcombine,loop(loop-deletion,loop-unroll-full),sroa,gvn,sccp),"
+    "instcombine,loop-mssa(licm),dse,adce,simplifycfg,instcombine,loop-simplify)";
 
 void run_passes(llvm::Module& module, const char* passes) {
   // NVIDIA's compiler unrolls far more than LLVM's default, and so keeps small arrays in registers.
+  // A loop that is only partly unrolled could never be unrolled whole later.
   static const bool has_set_options = [] {
-    constexpr std::array words{"clgauge", "-unroll-threshold=2000", "-unroll-full-max-count=64"};
+    constexpr std::array words{"clgauge", "-unroll-threshold=2000", "-unroll-full-max-count=64",
+                               "-unroll-max-count=1"};
     LLVMParseCommandLineOptions(words.size(), words.data(), "");
     return true;
   }();
@@ -85,10 +87,14 @@ void mark_pure_builtins(llvm::Module& module) {
 
 void optimise(llvm::Module& module) {
   mark_pure_builtins(module);
-  // A GPU's compiler places local arrays itself, and so can merge neighbouring loads from them.
-  for (auto& variable : module.globals()) {
-    if (variable.getAddressSpace() == oclgrind::AddrSpaceLocal)
-      variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
+  // A GPU divides floats by way of the reciprocal, so a constant divisor costs nothing, and a fixed one
+  // little.
+  for (auto& function : module) {
+    for (auto& instruction : llvm::instructions(function)) {
+      if (instruction.getOpcode() == llvm::Instruction::FDiv &&
+          instruction.getType()->getScalarType()->isFloatTy())
+        instruction.setHasAllowReciprocal(true);
+    }
   }
   // With no native widths the optimiser makes integers of odd sizes, which Oclgrind computes wrongly.
   const auto layout = module.getDataLayoutStr();

@@ -52,7 +52,7 @@ struct GroupCounts {
   /// By position in the launch's `lines`.
   std::map<std::size_t, Counts> by_line;
   std::vector<BufferUse> buffers;
-  /// The passes of global atomics, by the address of their cache line.
+  /// The passes of global atomics, by the block of memory that they fall in.
   std::map<std::uint64_t, double> atomic_passes;
 };
 
