@@ -47,15 +47,15 @@ target_link_libraries(clgauge_main PUBLIC clgauge)
 
 # Only the program and the tests use these, so the installed library needs neither zlib nor Boost.
 if(CLGAUGE_BUILD_PROGRAM OR CLGAUGE_BUILD_TESTS)
-  clgauge_add_unit(clgauge_tools compare formats/gzip formats/tuners simulate)
-  clgauge_embed(clgauge_tools embedded_profile.inc results/nvidia-h100.json)
+  clgauge_add_unit(clgauge_tools compare formats/gzip formats/tuners)
   target_link_libraries(clgauge_tools PRIVATE Boost::headers ZLIB::ZLIB)
   clgauge_optimise_at(-O1 clgauge_tools)
 endif()
 
 if(CLGAUGE_BUILD_PROGRAM)
   # Ninja starts them in this order, and the longer one should not be left to run alone.
-  clgauge_add_unit(clgauge_commands cli render/html trace/host)
+  clgauge_add_unit(clgauge_commands cli render/html simulate trace/host)
+  clgauge_embed(clgauge_commands embedded_profile.inc results/nvidia-h100.json)
   clgauge_embed(clgauge_commands embedded_assets.inc src/clgauge/render/html/assets/*)
   clgauge_optimise_at(-Og clgauge_commands)
   file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)

@@ -9,7 +9,7 @@
 #include "clgauge/compare/interleaving.hpp"
 #include "clgauge/compare/name_filter.hpp"
 #include "clgauge/compare/program_pairs.hpp"
-#include "clgauge/compare/simulated_pairs.hpp"
+#include "clgauge/simulate/simulated_pairs.hpp"
 #include "clgauge/compare/spec_pairs.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/fixture/flags.hpp"

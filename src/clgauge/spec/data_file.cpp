@@ -174,7 +174,8 @@ void DataFileReader::require_convertible(const NpyColumn& column, ScalarType wan
 }
 
 void DataFileReader::refuse_count(std::size_t values, std::size_t count, const StructField& field) const {
-  const bool has_the_bytes = header_->count * header_->item_bytes == count * type_.size();
+  const bool has_the_bytes = header_->count * header_->item_bytes == count * type_.size() &&
+                             header_->columns.front().scalar != field.type.scalar;
   fail_at(place_,
           fmt::format("the file holds {} values{} in shape ({}), and {} of {} need {}", values,
                       field.name.empty() ? "" : " of " + field.name, fmt::join(header_->shape, ", "), count,

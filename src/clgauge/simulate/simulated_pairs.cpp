@@ -1,4 +1,4 @@
-#include "clgauge/compare/simulated_pairs.hpp"
+#include "clgauge/simulate/simulated_pairs.hpp"
 
 #include <fmt/format.h>
 
