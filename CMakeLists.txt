@@ -77,7 +77,9 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Fuzz.cmake)
 endif()
 
-if(CLGAUGE_INSTALL)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+elseif(CLGAUGE_INSTALL)
   include(cmake/Install.cmake)
 endif()
 

@@ -12,7 +12,7 @@ mpi_packages=(libopenmpi-dev openmpi-bin)
 simulator_packages=(oclgrind liboclgrind-dev llvm-14-dev)
 # shellcheck disable=SC2034
 test_packages=(git pocl-opencl-icd libgtest-dev libgmock-dev libbenchmark-tools clpeak chromium chromium-driver
-  fonts-dejavu-core dpkg-dev file python3 python3-jsonschema python3-numpy python3-pyopencl python3-pytest
+  fonts-dejavu-core dpkg-dev file fish groff-base zsh python3 python3-jsonschema python3-numpy python3-pandas python3-pyopencl python3-pytest
   python3-scipy python3-selenium python3-yaml)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

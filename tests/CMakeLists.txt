@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 function(has_test_modules found python)
-  execute_process(COMMAND ${python} -c "import jsonschema, numpy, pyopencl, pytest, scipy, selenium, yaml" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import jsonschema, numpy, pandas, pyopencl, pytest, scipy, selenium, yaml" RESULT_VARIABLE failed ERROR_QUIET)
   if(failed)
     set(${found} FALSE PARENT_SCOPE)
   endif()

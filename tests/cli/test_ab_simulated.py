@@ -118,6 +118,74 @@ def test_outputs_are_compared_on_a_real_device_if_the_gate_asks_for_that(tmp_pat
     assert row["verdict"] == "same" and "out[0]" in row["differs"]
 
 
+def test_a_stray_access_after_a_long_loop_is_seen(tmp_path):
+    loop = "float s = 0; for (int k = 0; k < 100000; ++k) s += sin(s + k);"
+    sides = pair_of(tmp_path, loop + "out[i] = s + out[i + 1];", loop + "out[i + 1] = s;")
+    comparison = simulated(*sides, status=1)
+    assert "writes out[64]" in comparison["rows"][0]["note"] and "reads out[64]" in comparison["warnings"][0]
+
+
+def large_pair_of(folder, base, new):
+    source = """kernel void k(global float* out, global const float* in, int m) {{
+        const uint i = get_global_id(0); float s = in[i]; uint x = s * 99; {} out[i] = s + x; }}"""
+    arguments = [buffer("out", count=2**20, access="out"), buffer("in", count=2**21, access="in")]
+    keys = {
+        "global": [2**20],
+        "local": [256],
+        "args": [*arguments, {"name": "m", "type": "int", "value": 4096}],
+    }
+    return [
+        write_spec(folder / side, source.format(body), **keys) for side, body in (("a", base), ("b", new))
+    ]
+
+
+LOOP = "for (int k = 0; k < m; ++k) "
+SINES = "for (int j = 0; j < 200; ++j) s = sin(s);"
+SEARCH = LOOP + "{{ float v = in[{}]; if (v < 0) break; s += v; }}"
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "verdict"),
+    [
+        ("for (int k = m; k > 0; --k) s = s * s + 1;", LOOP + "s = s * s + 1;", "same"),
+        (LOOP + "x = max(x * 3, i);", LOOP + "x = x * 3 > i ? x * 3 : i;", "same"),
+        (LOOP + "x = bitselect(x * 3, i, x);", LOOP + "x = (x * 3 & ~x) | (i & x);", "same"),
+        (LOOP + "s = s * s + 1;", LOOP + f"{{ s = s * s + 1; if (k % 100 == 99) {SINES} }}", "slower"),
+        (LOOP + "s = s * s + 1;", LOOP + f"{{ s = s * s + 1; if (k > m - m / 8) {SINES} }}", "slower"),
+        (SEARCH.format("i + k"), SEARCH.format("(i * 33 + k) % 2000000"), "slower"),
+        ("", "if (get_group_id(0) % 64 == 7) " + LOOP + "s = sin(s);", "slower"),
+        (LOOP + "s = sin(s);", LOOP + "if (k < m / 2) s = sin(s);", "faster"),
+    ],
+    ids=[
+        "counting up",
+        "maximum",
+        "bit select",
+        "rare rounds",
+        "late rounds",
+        "loop with a break",
+        "rare work-groups",
+        "a call behind a condition",
+    ],
+)
+def test_the_form_of_a_loop_neither_makes_nor_hides_a_change(base, new, verdict, tmp_path):
+    (row,) = simulated(*large_pair_of(tmp_path, base, new), status=int(verdict == "slower"))["rows"]
+    assert row["verdict"] == verdict
+
+
+def test_a_kernel_that_the_simulator_lacks_is_timed_and_the_others_are_still_estimated(tmp_path):
+    trees = as_two_trees([REGRESSIONS / "lost-padding"], tmp_path)
+    for tree in trees:
+        write_spec(
+            tree,
+            "#ifdef __SPIR64__\n#error\n#endif\nkernel void k(global float* out) { out[get_global_id(0)] = 1; }",
+        )
+    rows = simulated(*trees, "--budget=0.1s", status=1)["rows"]
+    assert sorted(("bank conflict" in row["note"], "not estimated" in row["note"]) for row in rows) == [
+        (False, True),
+        (True, False),
+    ]
+
+
 def test_a_loop_that_became_endless_fails_the_gate(tmp_path):
     sides = pair_of(tmp_path, "out[i] = 1;", "float x = out[i]; while (x == x) out[i] = x *= 0.5f;")
     (row,) = simulated(*sides, status=1)["rows"]

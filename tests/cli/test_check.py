@@ -70,7 +70,7 @@ FAULTS = {
         "v was",
         "for (int k = 0; k < 2; ++k) {\nfloat v; ; if (k == 0) v = 1; ; out[i] = v; /*!*/\n}",
     ),
-    "element": ("uninitialized_value", "v was", "float2 v; ; v.x = 1; ; out[i] = v.y; /*!*/"),
+    "element": ("uninitialized_value", "v.s1 was", "float2 v; ; v.x = 1; ; out[i] = v.y; /*!*/"),
     "condition": ("uninitialized_value", "branches on it", "int c[2]; ; if (c[l % 2]) out[i] = 1; /*!*/"),
     "index": ("uninitialized_value", "makes an address", "int j; ; out[i] = in[j]; /*!*/"),
     "half a tile": (
@@ -120,6 +120,8 @@ CORRECT = {
     "three elements": "local float3 t[64]; t[l] = in[i]; float3 v = t[l]; out[i] = dot(v, v);",
     "padding": "struct { char c; float f; } a, b; a.c = 1; a.f = 2; b = a; out[i] = b.f + b.c;",
     "one past the end": "float p[4] = {1, 2, 3, n}; float* end = &p[4]; out[i] = end[-1];",
+    "other lanes": "local float4 t[64]; t[l] = 1; barrier(CLK_LOCAL_MEM_FENCE); t[l].w = t[(l + 1) % 64].x; out[i] = 0;",
+    "word built by parts": "uint w; w = (w & 0xff00) | l; w = (w & 0xff) | 256; out[i] = w;",
     "rotation": "uint x = i * 77; out[i] = (x << 11) | (x >> 21);",
     "clamped vector": "int2 at = clamp((int2)(i - 9, i + 9), 0, 255); out[i] = in[at.x] + in[at.y];",
     "asynchronous copy": """local float t[64];
@@ -157,9 +159,34 @@ def test_the_last_round_of_a_long_loop_is_reached(tmp_path):
     assert check["coverage"]["skipped_rounds"] and "in[1048576]" in check["faults"][0]["message"]
 
 
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("float s; for (uint k = 0; k < n; ++k) s += in[k]; out[i] = s;", "uninitialized_value"),
+        ("float s[2]; for (uint k = 0; k < n; ++k) s[k % 2] += in[k]; out[i] = s[0];", "uninitialized_value"),
+        (
+            "float s = 0; for (uint k = 0; k < n; ++k) s += in[k]; if (s < 0) s = 0; out[i + 1] = s;",
+            "out_of_bounds",
+        ),
+        ("float s; for (uint k = 0; k < n; ++k) if (k == n / 7) s = in[k]; out[i] = s;", None),
+        ("uint j = n; for (uint k = 0; k < n; ++k) if (k == n / 7) j = k; out[i] = in[j];", None),
+    ],
+)
+def test_rounds_that_are_left_out_neither_hide_a_fault_nor_make_one(body, kind, tmp_path):
+    check = checked(spec_of(tmp_path, body, n=2**20), "--budget=1", status=int(bool(kind)))
+    assert check["coverage"]["skipped_rounds"] and [one["kind"] for one in check["faults"]] == [kind] * bool(
+        kind
+    )
+
+
+def test_a_function_that_the_simulator_lacks_is_named(tmp_path):
+    spec = spec_of(tmp_path, "out[i] = elsewhere();", before="float elsewhere(void);\n")
+    assert re.search("no function elsewhere, which .*k.cl:4 calls", clgauge("check", spec, status=2).stderr)
+
+
 def test_an_endless_loop_is_stopped_and_said_to_be(tmp_path):
     spec = spec_of(tmp_path, "float x = in[i]; while (x == x) x *= 0.5f; out[i] = x;")
-    assert "stopped before its end" in clgauge("check", spec, "--budget=1").stdout
+    assert "did not end" in clgauge("check", spec, "--budget=1", status=2).stderr
 
 
 def job_of(folder, n, first):

@@ -157,7 +157,7 @@ def test_without_a_gpu_specs_are_simulated_where_they_can_be(tmp_path, change, i
     project = Project(tmp_path, change)
     result = on_github(project, project.check_out("merged"), **inputs)
     assert only_row(result, 1)["verdict"] == "slower"
-    assert ("These times are estimates" in result.summary) == is_estimate
+    assert ("are estimates" in result.summary and "not estimated" not in result.summary) == is_estimate
 
 
 def test_each_commits_program_reads_that_commits_kernel(tmp_path):

@@ -9,13 +9,13 @@
 #include "clgauge/compare/interleaving.hpp"
 #include "clgauge/compare/name_filter.hpp"
 #include "clgauge/compare/program_pairs.hpp"
-#include "clgauge/simulate/simulated_pairs.hpp"
 #include "clgauge/compare/spec_pairs.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/formats/safe_output.hpp"
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/os/interrupt.hpp"
+#include "clgauge/simulate/simulated_pairs.hpp"
 #include "clgauge/simulate/simulating_workers.hpp"
 #include "clgauge/simulate/simulator_scope.hpp"
 #include "clgauge/text/strings.hpp"
@@ -110,8 +110,8 @@ std::vector<WorkloadPair> load_spec_pairs(const AbOptions& options, const Gate& 
   return pairs;
 }
 
-void simulate_specs(const AbOptions& options, const std::string& profile, const Gate& gate,
-                    Comparison& comparison) {
+void simulate_specs(const AbOptions& options, const std::string& profile, const PairingOptions& pairing,
+                    const Gate& gate, Comparison& comparison) {
   const auto model = GpuModel::from_profile(profile);
   for (const auto& out : gate.outs()) require_not_an_input(out, {profile});
   auto pairs = [&] {
@@ -120,9 +120,11 @@ void simulate_specs(const AbOptions& options, const std::string& profile, const 
     simulated.specs.device = SimulatorScope::selector;
     return load_spec_pairs(simulated, gate, comparison.warnings);
   }();
-  simulate_pairs(pairs, options.specs, model, comparison);
+  time_on_a_device(simulate_pairs(pairs, options.specs, model, comparison), options.specs, pairing,
+                   comparison);
   if (!options.specs.device.empty() || gate.fails_on_outputs())
     add_output_checks(std::move(pairs), options.specs, comparison);
+  comparison.finish();
 }
 
 std::unique_ptr<PairSource> open_specs(AbOptions options, const Gate& gate) {
@@ -202,15 +204,16 @@ Examples:
   programs.figure = comparison.criteria.figure;
   if (app.count("--timeout") > 0) programs.timeout = specs.deadlines.launch;
 
+  const PairingOptions pairing{app.count("--budget") > 0 ? std::optional(budget) : std::nullopt, seed};
   const InterruptScope interruptible;
   if (simulation.is_on) {
     if (kind == SideKind::program)
       throw InputError("--simulate runs kernels, and not programs. Give two specs, or two folders of specs.");
-    simulate_specs(options, simulation.profile, gate, comparison);
+    simulate_specs(options, simulation.profile, pairing, gate, comparison);
     return gate.publish(comparison);
   }
-  run_pairs(*(kind == SideKind::program ? open_programs : open_specs)(std::move(options), gate),
-            {app.count("--budget") > 0 ? std::optional(budget) : std::nullopt, seed}, comparison);
+  run_pairs(*(kind == SideKind::program ? open_programs : open_specs)(std::move(options), gate), pairing,
+            comparison);
   return gate.publish(comparison);
 }
 

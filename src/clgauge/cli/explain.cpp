@@ -119,6 +119,7 @@ int explain_command(int argc, char** argv) {
   for (std::size_t i = 0; i < workloads.size(); ++i) {
     const auto& simulation = simulations[i];
     if (simulation.failure) throw InputError(simulation.failure->message);
+    if (simulation.coverage().was_cut_short) throw InputError(did_not_end(workloads[i]));
     auto& explanation =
         report.explanations.emplace_back(explain_simulation(workloads[i], simulation, *input.model));
     for (const auto& warning : simulation.warnings)

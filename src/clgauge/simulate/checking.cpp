@@ -8,8 +8,12 @@
 namespace clgauge {
 
 CheckedKernel check_result(const Workload& workload, const Simulation& simulation) {
-  return {name_with_parameters(workload, simulation.candidate), simulation.coverage(), simulation.faults(),
-          simulation.failure ? simulation.failure->message : ""};
+  CheckedKernel check{name_with_parameters(workload, simulation.candidate), simulation.coverage(),
+                      simulation.faults()};
+  if (simulation.failure) check.failure = simulation.failure->message;
+  // Most of such a kernel has not run, so to find nothing says nothing.
+  if (check.coverage.was_cut_short && check.faults.empty()) check.failure = did_not_end(workload);
+  return check;
 }
 
 std::vector<std::optional<Measurement>> check_finalists(const Workload& workload,

@@ -24,7 +24,7 @@ constexpr double group_dispatch_cycles = 158;
 /// From one work-group's end to the first instruction of the next in its place.
 constexpr double group_change_cycles = 400;
 /// The unit for floats does the other integer operations, as multiply-adds.
-constexpr double integer_unit_share = 0.7;
+constexpr double integer_unit_share = 0.8;
 
 double& time_of(PartTimes& times, GpuPart part) { return times.at(static_cast<std::size_t>(part)); }
 

@@ -153,6 +153,9 @@ Explanation explain_simulation(const Workload& workload, const Simulation& simul
 
 std::string explain_difference(const Explanation& faster, const Explanation& slower) {
   const auto added_cost = [&](const Finding& finding) {
+    // A shape that both have explains no difference.
+    if (!finding.line && std::ranges::count(faster.findings, finding.cause, &Finding::cause) > 0)
+      return Nanoseconds();
     return cost_of_kind(slower, finding.kind) - cost_of_kind(faster, finding.kind);
   };
   // The first of the largest is the costliest line of its kind.

@@ -11,7 +11,7 @@ namespace clgauge {
 namespace {
 
 /// A loss on all lines together that is less than this share of the time is not worth a word.
-constexpr double least_share_of_time = 0.03;
+constexpr double least_share_of_time = 0.05;
 /// One that is spread over many lines is named on those that have this share of it.
 constexpr double least_share_of_loss = 0.15;
 

@@ -9,7 +9,8 @@ namespace {
 constexpr std::size_t edge_groups = 2;
 
 bool is_sampled(const SimulatedLaunch& launch) {
-  return launch.outcome.groups.size() < launch.groups() && launch.outcome.groups.size() > edge_groups;
+  return (launch.outcome.groups.size() < launch.groups() || launch.outcome.skipped_rounds) &&
+         launch.outcome.groups.size() > edge_groups;
 }
 
 /// How many work-groups each of the sample stands for.

@@ -48,7 +48,7 @@ void build_for_simulation(const Session& session, const KernelPlan& kernel, Simu
   } catch (const BuildError& error) {
     throw BuildError(kernel.file.string() +
                          ": does not build in the simulator, which has OpenCL C 1.2 without half precision. "
-                         "Mend what the compiler says:",
+                         "If it needs more, run it on a device. Otherwise, mend what the compiler says:",
                      error.log());
   }
   checked([&] {

@@ -175,6 +175,11 @@ Simulation simulate_job(const SimulationRequest& request) {
   } catch (const Error& error) {
     simulation.failure = failed_measurement(error);
   }
+  for (const auto& launch : simulation.launches) {
+    for (const auto& read : launch.outcome.stray_reads)
+      simulation.warnings.push_back(
+          fmt::format("{}: {}. Run clgauge check.", to_string(read.line), read.message));
+  }
   return simulation;
 }
 

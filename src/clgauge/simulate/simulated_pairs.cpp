@@ -9,6 +9,7 @@
 #include "clgauge/simulate/explain_simulation.hpp"
 #include "clgauge/simulate/simulating_workers.hpp"
 #include "clgauge/stats/summary.hpp"
+#include "clgauge/text/strings.hpp"
 
 namespace clgauge {
 namespace {
@@ -17,17 +18,6 @@ bool has_same_grids(const Simulation& base, const Simulation& next) {
   return std::ranges::equal(base.launches, next.launches, [](const auto& one, const auto& other) {
     return one.global == other.global && one.local == other.local;
   });
-}
-
-/// Work-groups may differ far more than the two versions do, so both are judged on the same ones.
-void keep_common_groups(Simulation& base, Simulation& next) {
-  for (std::size_t i = 0; i < base.launches.size(); ++i) {
-    auto& one = base.launches[i].outcome.groups;
-    auto& other = next.launches[i].outcome.groups;
-    const auto common = std::min(one.size(), other.size());
-    one.resize(common);
-    other.resize(common);
-  }
 }
 
 /// The estimate from each sampled work-group alone, over their mean.
@@ -51,10 +41,30 @@ double sampling_radius(const std::vector<double>& values, double confidence) {
 double radius_of(const Simulation& base, const Simulation& next, const GpuModel& model, double confidence) {
   const auto one = relative_estimates(base, model);
   auto other = relative_estimates(next, model);
-  if (!has_same_grids(base, next))
+  if (!has_same_grids(base, next) || one.size() != other.size())
     return std::hypot(sampling_radius(one, confidence), sampling_radius(other, confidence));
   for (std::size_t i = 0; i < other.size(); ++i) other[i] -= one[i];
   return sampling_radius(other, confidence);
+}
+
+/// Work-groups may differ far more than the two versions do. Where that makes the ratio surer, the larger
+/// sample is cut to the work-groups that the smaller one has.
+void match_samples(Simulation& base, Simulation& next, const GpuModel& model, double confidence) {
+  constexpr double negligible = 0.01;
+  // A sample that ended because its work-groups were all alike stands for any others.
+  const auto& smaller = sampled_groups(base) < sampled_groups(next) ? base : next;
+  if (!has_same_grids(base, next) ||
+      sampling_radius(relative_estimates(smaller, model), confidence) < negligible)
+    return;
+  BothSides<Simulation> cut{base, next};
+  for (std::size_t i = 0; i < base.launches.size(); ++i) {
+    const auto common =
+        std::min(base.launches[i].outcome.groups.size(), next.launches[i].outcome.groups.size());
+    for (auto& side : cut) side.launches[i].outcome.groups.resize(common);
+  }
+  if (radius_of(cut[0], cut[1], model, confidence) >= radius_of(base, next, model, confidence)) return;
+  base = std::move(cut[0]);
+  next = std::move(cut[1]);
 }
 
 SideOutcome simulated_outcome(const WorkloadPair& pair, std::size_t side,
@@ -78,14 +88,16 @@ void judge_cut_short(ComparedRow& row, BothSides<bool> was_cut_short) {
   row.detectable.reset();
   if (!is_sure) row.verdict = Verdict::inconclusive;
   row.note = fmt::format(
-      "a work-group of {} did not end within the simulator's limit: if it should, use smaller sizes",
-      was_cut_short[1] ? "NEW" : "BASE");
+      "a work-group of {} did not end within the simulator's limit: unless it is endless, use smaller sizes",
+      !was_cut_short[0]  ? "NEW"
+      : was_cut_short[1] ? "each side"
+                         : "BASE");
 }
 
 ComparedRow simulated_row(const WorkloadPair& pair, BothSides<std::optional<Simulation>> simulations,
                           const GpuModel& model, const Criteria& criteria) {
   auto& [base, next] = simulations;
-  if (base && next && has_same_grids(*base, *next)) keep_common_groups(*base, *next);
+  if (base && next) match_samples(*base, *next, model, criteria.confidence);
   ComparedRow row{.name = pair.name,
                   .threshold = criteria.threshold_for(pair.name).value_or(default_threshold)};
   BothSides<SideOutcome> outcomes;
@@ -115,8 +127,9 @@ ComparedRow simulated_row(const WorkloadPair& pair, BothSides<std::optional<Simu
 
 }  // namespace
 
-void simulate_pairs(const std::vector<WorkloadPair>& pairs, const SpecPairOptions& options,
-                    const GpuModel& model, Comparison& comparison) {
+std::vector<WorkloadPair> simulate_pairs(const std::vector<WorkloadPair>& pairs,
+                                         const SpecPairOptions& options, const GpuModel& model,
+                                         Comparison& comparison) {
   comparison.estimated_for = model.device.name;
   for (const auto& warning : warnings_of_shared_sources(pairs, options)) comparison.warn(warning);
   std::vector<SimulationRequest> requests;
@@ -129,6 +142,7 @@ void simulate_pairs(const std::vector<WorkloadPair>& pairs, const SpecPairOption
   std::vector<Simulation> results;
   comparison.interrupted = !simulate_all(requests, results);
 
+  std::vector<WorkloadPair> not_simulated;
   auto result = results.begin();
   for (const auto& pair : pairs) {
     if (results.end() - result <
@@ -144,9 +158,32 @@ void simulate_pairs(const std::vector<WorkloadPair>& pairs, const SpecPairOption
         throw InputError(simulation.failure->message);
       for (const auto& warning : simulation.warnings) comparison.warn(pair.name + ": " + warning);
     }
+    if (std::ranges::any_of(simulations, [](const auto& one) { return one && one->failure; }))
+      not_simulated.push_back(pair);
     comparison.rows.push_back(simulated_row(pair, std::move(simulations), model, comparison.criteria));
   }
-  comparison.finish();
+  return not_simulated;
+}
+
+void time_on_a_device(std::vector<WorkloadPair> pairs, const SpecPairOptions& options,
+                      const PairingOptions& pairing, Comparison& comparison) {
+  if (pairs.empty() || comparison.interrupted) return;
+  Comparison timed{.base_label = {}, .next_label = {}, .criteria = comparison.criteria};
+  try {
+    run_pairs(*spec_pairs(std::move(pairs), options), pairing, timed);
+  } catch (const NoDeviceError&) {
+    return;
+  }
+  comparison.interrupted = timed.interrupted;
+  for (auto& row : timed.rows) {
+    auto& simulated = *std::ranges::find(comparison.rows, row.name, &ComparedRow::name);
+    if (row.base && row.next) {
+      comparison.warn(fmt::format("{}: was timed on a device, since the simulator cannot run it: {}",
+                                  row.name, simulated.note));
+      row.note = joined({"timed on a device, not estimated", row.note}, "; ");
+    }
+    simulated = std::move(row);
+  }
 }
 
 void add_output_checks(std::vector<WorkloadPair> pairs, const SpecPairOptions& options,
@@ -156,7 +193,7 @@ void add_output_checks(std::vector<WorkloadPair> pairs, const SpecPairOptions& o
   try {
     for (std::size_t entry = 0; entry < entries.size() && !comparison.interrupted; ++entry) {
       auto& row = *std::ranges::find(comparison.rows, entries[entry].name, &ComparedRow::name);
-      if (!row.change) continue;
+      if (!row.change || row.base->replicate == Replicate::pair) continue;
       source->prepare(entry, 1);
       const auto [base, next] = source->measure(entry, 0);
       if (!base.measured()) {
@@ -178,7 +215,6 @@ void add_output_checks(std::vector<WorkloadPair> pairs, const SpecPairOptions& o
     comparison.interrupted = true;
   }
   for (const auto& warning : source->warnings) comparison.warn(warning);
-  comparison.finish();
 }
 
 }  // namespace clgauge

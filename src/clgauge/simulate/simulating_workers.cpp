@@ -61,6 +61,12 @@ std::vector<Simulation> simulate_all(const std::vector<SimulationRequest>& reque
   return results;
 }
 
+std::string did_not_end(const Workload& workload) {
+  return workload.spec_file().string() +
+         ": a work-group did not end within the simulator's limit. Unless its loop is endless, give smaller "
+         "sizes with --set.";
+}
+
 std::string name_with_parameters(const Workload& workload, const Candidate& candidate) {
   return joined({workload.name(), to_string(candidate.parameters)}, " ");
 }

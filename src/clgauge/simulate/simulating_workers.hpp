@@ -13,6 +13,9 @@ bool simulate_all(const std::vector<SimulationRequest>& requests, std::vector<Si
 /// The same, but it throws Interrupted.
 std::vector<Simulation> simulate_all(const std::vector<SimulationRequest>& requests);
 
+/// The message for a simulation that was cut short.
+std::string did_not_end(const Workload& workload);
+
 /// "transpose/w:1024 PAD=1"
 std::string name_with_parameters(const Workload& workload, const Candidate& candidate);
 

@@ -86,7 +86,7 @@ std::string coverage_in_words(const Coverage& coverage) {
 std::vector<std::string> coverage_caveats(const Coverage& coverage) {
   std::vector<std::string> caveats;
   if (coverage.skipped_rounds)
-    caveats.emplace_back("Long loops ran only their first, middle and last rounds.");
+    caveats.emplace_back("Long loops ran only their first and last rounds, and a few between.");
   if (coverage.met_unknown_values)
     caveats.emplace_back("What depends on values from the work that was left out went unchecked.");
   if (coverage.was_cut_short)

@@ -11,10 +11,10 @@ bool is_image(const llvm::Type* pointer) {
   return type != nullptr && type->hasName() && type->getName().startswith("opencl.image");
 }
 
-std::int64_t element_bytes_of(const llvm::Value& pointer) {
+std::int64_t element_bytes_of(const llvm::Value& pointer, bool of_lane = false) {
   const auto* type = pointer.getType()->getPointerElementType();
   while (type->isArrayTy()) type = type->getArrayElementType();
-  return type->isSized() ? std::max(oclgrind::getTypeSize(type), 1U) : 1;
+  return type->isSized() ? std::max(oclgrind::getTypeSize(of_lane ? type->getScalarType() : type), 1U) : 1;
 }
 
 /// Clang names a kernel's local array "kernel.array", and inlining adds ".i".
@@ -61,7 +61,8 @@ std::optional<Buffers::Variable> Buffers::variable_near(const MemoryAccess& acce
         (nearest && std::abs(nearest->offset) <= std::abs(offset)))
       return;
     const auto size = access.memory->getBuffer(start)->size - access.memory->extractOffset(start);
-    nearest = {source_name(pointer), element_bytes_of(pointer), offset, static_cast<std::int64_t>(size)};
+    nearest = {source_name(pointer), element_bytes_of(pointer), offset, static_cast<std::int64_t>(size),
+               element_bytes_of(pointer, true)};
   };
   const auto& kernel = *launch_.getKernel();
   for (const auto& argument : kernel.getFunction()->args()) consider(argument);
@@ -75,8 +76,10 @@ std::optional<Buffers::Variable> Buffers::variable_near(const MemoryAccess& acce
 std::string Buffers::element_at(const MemoryAccess& access) const {
   const auto variable = variable_near(access);
   if (!variable) return "memory";
-  if (variable->size == variable->element_bytes) return variable->name;
-  return fmt::format("{}[{}]", variable->name, variable->offset / variable->element_bytes);
+  const auto& [name, element_bytes, offset, size, lane_bytes] = *variable;
+  const auto element = size == element_bytes ? name : fmt::format("{}[{}]", name, offset / element_bytes);
+  if (lane_bytes == element_bytes || access.size > lane_bytes) return element;
+  return fmt::format("{}.s{:x}", element, offset % element_bytes / lane_bytes);
 }
 
 std::string Buffers::describe_stray(const MemoryAccess& access) const {

@@ -27,6 +27,8 @@ class Buffers {
     /// Of the access, in bytes. It may lie outside.
     std::int64_t offset;
     std::int64_t size;
+    /// Of a vector's elements. Otherwise it is `element_bytes`.
+    std::int64_t lane_bytes;
   };
   /// The one that starts nearest. Nothing for a null or a wild pointer.
   std::optional<Variable> variable_near(const MemoryAccess& access) const;

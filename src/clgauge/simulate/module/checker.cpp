@@ -38,6 +38,27 @@ std::optional<std::string> index_outside_array(const llvm::Instruction& access,
   return std::nullopt;
 }
 
+/// Clang loads a whole vector for `v[i].x`. These are the elements that the source reads, or none for all.
+std::vector<std::uint64_t> elements_read(const llvm::Instruction& access) {
+  std::vector<std::uint64_t> elements;
+  if (!llvm::isa<llvm::LoadInst>(access) || !access.getType()->isVectorTy()) return elements;
+  for (const auto* const user : access.users()) {
+    const auto* const index = llvm::isa<llvm::ExtractElementInst>(user)
+                                  ? llvm::dyn_cast<llvm::ConstantInt>(user->getOperand(1))
+                                  : nullptr;
+    const auto* const shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(user);
+    if (index != nullptr) {
+      elements.push_back(index->getZExtValue());
+    } else if (shuffle != nullptr && llvm::isa<llvm::UndefValue>(shuffle->getOperand(1))) {
+      llvm::copy_if(shuffle->getShuffleMask(), std::back_inserter(elements),
+                    [](int element) { return element >= 0; });
+    } else {
+      return {};
+    }
+  }
+  return elements;
+}
+
 class Checker : public Observer {
  public:
   Checker(const oclgrind::KernelInvocation& launch, const KernelCode& code, const LaunchRequest& request,
@@ -57,7 +78,7 @@ class Checker : public Observer {
   void begin_group(std::span<oclgrind::WorkItem* const> items) override {
     buffers_.emplace(launch_, code_, items);
     values_.begin_group(items.size());
-    is_astray_.assign(items.size(), false);
+    astray_until_.assign(items.size(), 0);
     group_starts_.push_back(items.front()->getGlobalID());
     races_.begin_group(number_of(0));
   }
@@ -75,7 +96,7 @@ class Checker : public Observer {
 
   void passed_barrier(const Operation& barrier, std::uint32_t fences, std::span<const MemoryAccess> copies,
                       double /*weight*/) override {
-    values_.copy_asynchronously(copies, barrier);
+    report_unset(values_.copy_asynchronously(copies, barrier), barrier, none, "writes it out");
     for (const auto& access : copies) check_access(barrier, access);
     races_.pass_barrier(fences);
   }
@@ -84,7 +105,7 @@ class Checker : public Observer {
     if (!is_any_astray()) {
       report(divergent_barrier, barrier.id, none, [&] {
         return fmt::format("only {} of the {} work-items reach it, in the work-group that starts with {}",
-                           arrived, is_astray_.size(), buffers_->name_of_item(0));
+                           arrived, astray_until_.size(), buffers_->name_of_item(0));
       });
     }
     // Races would follow that are only this fault again.
@@ -93,7 +114,7 @@ class Checker : public Observer {
 
   void skipped_rounds(const Loop& loop, std::uint32_t warp) override {
     const auto first = warp * static_cast<std::uint32_t>(warp_size);
-    values_.skip_rounds(loop, first, std::min(warp_size, is_astray_.size() - first));
+    values_.skip_rounds(loop, first, std::min(warp_size, astray_until_.size() - first));
   }
 
   void objected(const Operation& operation, std::uint32_t item, std::string_view complaint) override {
@@ -117,17 +138,19 @@ class Checker : public Observer {
   bool has_seen_enough() const override { return races_.words_tracked() > most_words_tracked; }
 
  private:
-  bool is_any_astray() const { return llvm::is_contained(is_astray_, true); }
+  bool is_any_astray() const {
+    return llvm::any_of(astray_until_, [](auto id) { return id != 0; });
+  }
 
   /// An asynchronous copy takes the number after the work-group's last work-item.
   std::uint32_t number_of(std::uint32_t item) const {
-    const auto size = is_astray_.size();
+    const auto size = astray_until_.size();
     return static_cast<std::uint32_t>((group_starts_.size() - 1) * (size + 1) +
                                       std::min<std::size_t>(item, size));
   }
 
   std::string name_of_number(std::uint32_t number) const {
-    const auto size = is_astray_.size();
+    const auto size = astray_until_.size();
     if (number % (size + 1) == size) return buffers_->name_of_item(none);
     auto id = group_starts_[number / (size + 1)];
     const oclgrind::Size3 local(number % (size + 1), launch_.getLocalSize());
@@ -155,14 +178,26 @@ class Checker : public Observer {
     });
   }
 
+  bool is_astray(const Operation& operation, std::uint32_t item) {
+    auto& until = astray_until_[item];
+    if (until == 0) return false;
+    if (until == none ||
+        operation.instruction->getParent() != code_.operations[until].instruction->getParent())
+      return true;
+    const bool is_phi = llvm::isa<llvm::PHINode>(operation.instruction);
+    if (is_phi) values_.distrust_phi(item, operation.id);
+    if (!is_phi) until = 0;
+    return is_phi;
+  }
+
   void check(const Operation& operation, const oclgrind::WorkItem& item, std::uint32_t index,
              std::span<const MemoryAccess> accesses) {
     const auto [decision, output] = values_.execute(operation, item, index, accesses);
     const bool is_branch = operation.instruction->isTerminator();
-    if (is_astray_[index]) return;
+    if (is_astray(operation, index)) return;
     // A write to an unknown place leaves the right place unwritten.
     if (decision.is_unknown && (is_branch || operation.instruction->mayWriteToMemory())) {
-      is_astray_[index] = is_branch;
+      if (is_branch) astray_until_[index] = operation.meeting_place;
       values_.distrust_memory();
       outcome_.met_unknown_values = true;
     }
@@ -185,6 +220,17 @@ class Checker : public Observer {
       return;
     }
     if (access.space() == oclgrind::AddrSpacePrivate) return;
+    const auto elements = elements_read(*operation.instruction);
+    if (elements.empty()) return check_for_race(operation, access);
+    auto part = access;
+    part.size = operation.instruction->getType()->getScalarSizeInBits() / 8;
+    for (const auto element : elements) {
+      part.address = access.address + element * part.size;
+      check_for_race(operation, part);
+    }
+  }
+
+  void check_for_race(const Operation& operation, const MemoryAccess& access) {
     const auto other = races_.add(access, number_of(access.item), operation);
     if (!other) return;
     auto first =
@@ -211,8 +257,9 @@ class Checker : public Observer {
   std::optional<Buffers> buffers_;
   /// The global id of each work-group's first work-item.
   std::vector<oclgrind::Size3> group_starts_;
-  /// By work-item: it branched on an unknown value, so the real run may do other things.
-  std::vector<bool> is_astray_;
+  /// By work-item. After a branch on an unknown value, the real run may do other things until the paths meet
+  /// at this operation. Otherwise it is 0.
+  std::vector<std::uint32_t> astray_until_;
   std::set<std::tuple<KernelFault::Kind, std::uint32_t, std::uint32_t>> reported_;
 };
 

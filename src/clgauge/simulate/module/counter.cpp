@@ -1,10 +1,12 @@
 #include "clgauge/simulate/module/counter.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include <optional>
 
 #include "clgauge/simulate/module/buffers.hpp"
+#include "clgauge/simulate/module/loop_analysis.hpp"
 #include "clgauge/simulate/module/memory_counter.hpp"
 #include "clgauge/simulate/module/operation_costs.hpp"
 #include "clgauge/simulate/module/warp_clock.hpp"
@@ -36,6 +38,10 @@ std::uint64_t widest_access(const Operation& operation) {
   if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) alignment = load->getAlignment();
   if (const auto* const store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
     alignment = store->getAlignment();
+  if (const auto* const block = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
+    alignment = block->getDestAlignment();
+  if (const auto* const copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction))
+    alignment = std::min<std::uint64_t>(alignment, copy->getSourceAlignment());
   if (operation.callee.startswith("vload")) alignment = instruction.getType()->getScalarSizeInBits() / 8;
   if (operation.callee.startswith("vstore"))
     alignment = instruction.getOperand(0)->getType()->getScalarSizeInBits() / 8;
@@ -77,7 +83,9 @@ class Counter : public Observer {
         code_(code),
         request_(request),
         outcome_(outcome),
-        costs_(costs_of(code, request.has_fast_math)) {}
+        costs_(costs_of(code, request.has_fast_math)),
+        depends_on_data_(find_data_dependence(code)),
+        has_run_(code.operations.size()) {}
 
   void begin_group(std::span<oclgrind::WorkItem* const> items) override {
     buffers_.emplace(launch_, code_, items);
@@ -89,6 +97,7 @@ class Counter : public Observer {
   }
 
   void executed(const WarpStep& step) override {
+    has_run_[step.operation.id] = true;
     const auto& cost = costs_[step.operation.id];
     Counts counts{.instructions = cost.total(),
                   .fp32 = cost.fp32,
@@ -154,7 +163,8 @@ class Counter : public Observer {
     if (groups < groups_if_uniform || groups * clocks_.size() < least_warps) return false;
     // The first and the last stand only for themselves.
     const auto [least, most] = std::ranges::minmax(std::span(work_by_group_).subspan(2));
-    return most <= least * 1.01 || groups >= most_groups;
+    // Code that has not run may be what a rare work-group, or a rare round, does.
+    return (most <= least * 1.01 && !llvm::is_contained(has_run_, false)) || groups >= most_groups;
   }
 
  private:
@@ -186,7 +196,7 @@ class Counter : public Observer {
     timing.latency.cycles +=
         2 * (counts.l1_passes + counts.bank_passes + counts.constant_passes + counts.local_atomic_passes);
     bytes_left_out_ += (memory_->bytes_fetched() - fetched) * (step.weight - 1);
-    note_stray_write(step);
+    note_stray_access(step);
   }
 
   /// They come as a read and a write for each element, and are counted as if 32 work-items shared them.
@@ -204,17 +214,16 @@ class Counter : public Observer {
     }
   }
 
-  /// A real run fails on such a write, so an estimate must not pass.
-  void note_stray_write(const WarpStep& step) {
-    const bool has_true_values = request_.unknown.empty() && !has_skipped_;
+  /// A real run fails on a stray write, so an estimate must not pass. It survives a stray read.
+  void note_stray_access(const WarpStep& step) {
+    if (depends_on_data_[step.operation.id] && (has_skipped_ || !request_.unknown.empty())) return;
     for (const auto& access : step.accesses) {
-      if (!has_true_values || !outcome_.faults.empty() || access.kind == MemoryAccess::Kind::read ||
-          access.space() != oclgrind::AddrSpaceGlobal || access.is_valid())
-        continue;
-      outcome_.faults.push_back({KernelFault::Kind::out_of_bounds,
-                                 code_.line_of(step.operation.id),
-                                 {},
-                                 buffers_->describe_stray(access)});
+      auto& found = access.kind == MemoryAccess::Kind::read ? outcome_.stray_reads : outcome_.faults;
+      if (!found.empty() || access.space() != oclgrind::AddrSpaceGlobal || access.is_valid()) continue;
+      found.push_back({KernelFault::Kind::out_of_bounds,
+                       code_.line_of(step.operation.id),
+                       {},
+                       buffers_->describe_stray(access)});
     }
   }
 
@@ -223,6 +232,9 @@ class Counter : public Observer {
   const LaunchRequest& request_;
   LaunchOutcome& outcome_;
   std::vector<OperationCost> costs_;
+  /// These two are by operation.
+  std::vector<bool> depends_on_data_;
+  std::vector<bool> has_run_;
   std::vector<double> work_by_group_;
   bool has_skipped_ = false;
 

@@ -26,7 +26,7 @@ GroupRun::GroupRun(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id,
       items_(items_in(group_)),
       positions_(items_.size(), 0),
       warps_(static_cast<std::uint32_t>((items_.size() + warp_size - 1) / warp_size)),
-      skipper_(code, warps_, limits.loop_allowance),
+      skipper_(code, warps_, limits.skipping),
       // Making a work-item takes about as long as ten instructions.
       instructions_(10.0 * static_cast<double>(items_.size())) {}
 

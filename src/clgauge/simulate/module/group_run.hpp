@@ -5,8 +5,7 @@
 namespace clgauge::simulator {
 
 struct GroupLimits {
-  /// See LoopSkipper.
-  double loop_allowance = 0;
+  SkippingRules skipping;
   double most_instructions = 0;
 };
 

@@ -2,12 +2,13 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 
 #include <map>
-#include <set>
-#include <span>
+
+#include "clgauge/simulate/module/loop_analysis.hpp"
 
 namespace clgauge::simulator {
 namespace {
@@ -38,13 +39,6 @@ llvm::StringRef callee_of(const llvm::Instruction& instruction) {
   return name.take_front(length);
 }
 
-const llvm::ICmpInst* exit_test_of(const llvm::Loop& loop) {
-  const auto* const block = loop.getExitingBlock();
-  const auto* const branch =
-      block != nullptr ? llvm::dyn_cast<llvm::BranchInst>(block->getTerminator()) : nullptr;
-  return branch != nullptr ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition()) : nullptr;
-}
-
 }  // namespace
 
 KernelCode::KernelCode(const llvm::Function& kernel) {
@@ -56,7 +50,7 @@ KernelCode::KernelCode(const llvm::Function& kernel) {
     auto id = static_cast<std::uint32_t>(operations.size());
     if (loop_info.isLoopHeader(block)) {
       loop_ids[loop] = static_cast<std::uint32_t>(loops.size());
-      loops.push_back({loop_ids[loop->getParentLoop()], id, id, exit_test_of(*loop)});
+      loops.push_back({loop_ids[loop->getParentLoop()], id, id});
     }
     for (const auto& instruction : *block) {
       ids_[&instruction] = id;
@@ -64,75 +58,20 @@ KernelCode::KernelCode(const llvm::Function& kernel) {
     }
     for (auto outer = loop_ids[loop]; outer != none; outer = loops[outer].parent) loops[outer].end = id;
   }
+  const llvm::PostDominatorTree later_blocks(const_cast<llvm::Function&>(kernel));
   for (auto& operation : operations) {
     for (const auto& operand : operation.instruction->operands())
       operation.operands.push_back(id_of(operand));
+    if (!operation.instruction->isTerminator()) continue;
+    if (const auto* const block =
+            later_blocks.getNode(operation.instruction->getParent())->getIDom()->getBlock())
+      operation.meeting_place = id_of(&block->front());
   }
-  const auto is_data = [](const llvm::Instruction* input) {
-    return input->mayReadFromMemory() || input->getType()->isFPOrFPVectorTy();
-  };
-  for (auto& loop : loops) {
-    loop.is_counted = loop.exit_test != nullptr && llvm::none_of(inputs_of_test(loop), is_data);
-    loop.unrolling = unrolling_of(loop);
-  }
+  for (const auto* const loop : loop_info.getLoopsInPreorder())
+    analyse_loop(loops[loop_ids[loop]], *loop, dominators, *this);
   find_lines();
   arguments_by_value =
       llvm::count_if(kernel.args(), [](const auto& argument) { return argument.hasByValAttr(); });
-}
-
-bool KernelCode::is_invariant(const Loop& loop, const llvm::Value* value) const {
-  const auto id = id_of(value);
-  if (!loop.holds(id)) return true;
-  const auto& instruction = *operations[id].instruction;
-  return !llvm::isa<llvm::PHINode>(instruction) && !instruction.mayReadFromMemory() &&
-         llvm::all_of(instruction.operands(),
-                      [&](const auto& operand) { return is_invariant(loop, operand); });
-}
-
-bool KernelCode::is_counter(const Loop& loop, const llvm::PHINode& phi) const {
-  const auto without_casts = [](const llvm::Value* value) {
-    while (const auto* const cast = llvm::dyn_cast<llvm::CastInst>(value)) value = cast->getOperand(0);
-    return value;
-  };
-  return phi.getType()->isIntOrPtrTy() && llvm::all_of(phi.incoming_values(), [&](const llvm::Value* value) {
-           if (!loop.holds(id_of(value))) return true;
-           const auto* const step = llvm::dyn_cast<llvm::Instruction>(without_casts(value));
-           const auto opcode = step != nullptr ? step->getOpcode() : 0;
-           return (opcode == llvm::Instruction::Add || opcode == llvm::Instruction::Sub ||
-                   opcode == llvm::Instruction::GetElementPtr) &&
-                  without_casts(step->getOperand(0)) == &phi && is_invariant(loop, step->getOperand(1));
-         });
-}
-
-std::vector<const llvm::Instruction*> KernelCode::inputs_of_test(const Loop& loop) const {
-  std::vector<const llvm::Instruction*> inputs;
-  std::set<std::uint32_t> seen;
-  for (std::vector<std::uint32_t> open{id_of(loop.exit_test)}; !open.empty();) {
-    const auto id = open.back();
-    open.pop_back();
-    if (!loop.holds(id) || !seen.insert(id).second) continue;
-    inputs.push_back(operations[id].instruction);
-    open.insert(open.end(), operations[id].operands.begin(), operations[id].operands.end());
-  }
-  return inputs;
-}
-
-// It takes a constant step to know the number of rounds. A loop over a grid, by get_global_size(), has none.
-std::uint32_t KernelCode::unrolling_of(const Loop& loop) const {
-  const auto is_constant = [](const llvm::Value* value) { return llvm::isa<llvm::ConstantInt>(value); };
-  const auto has_constant_step = [&](const llvm::Instruction* input) {
-    const auto is_phi = [&](const llvm::Value* value) {
-      return llvm::isa<llvm::PHINode>(value) && loop.holds(id_of(value));
-    };
-    const auto is_step = [&](const llvm::User* user) { return is_phi(user); };
-    const bool is_a_step = !is_phi(input) && llvm::any_of(input->users(), is_step);
-    return !is_a_step || input->isCast() || llvm::any_of(input->operands(), is_constant);
-  };
-  const auto own = std::span(operations).subspan(loop.first, loop.end - loop.first);
-  const bool has_inner_loop =
-      llvm::any_of(own, [&](const Operation& one) { return one.loop != own.front().loop; });
-  if (!loop.is_counted || has_inner_loop || !llvm::all_of(inputs_of_test(loop), has_constant_step)) return 1;
-  return llvm::any_of(loop.exit_test->operands(), is_constant) ? 32 : 4;
 }
 
 void KernelCode::find_lines() {

@@ -23,6 +23,8 @@ struct Operation {
   llvm::SmallVector<std::uint32_t, 3> operands;
   /// Of a call, without the types that mangling adds: "native_sin".
   llvm::StringRef callee;
+  /// Of a branch: the first operation that all its paths lead to, or `none`.
+  std::uint32_t meeting_place = none;
 };
 
 struct Loop {
@@ -30,9 +32,11 @@ struct Loop {
   /// Its operations are those from `first` to before `end`.
   std::uint32_t first = 0;
   std::uint32_t end = 0;
-  /// The comparison of integers that decides its only exit, if there is such a one.
+  /// The values to which each round adds the same amount.
+  std::vector<const llvm::PHINode*> counters{};
+  /// A comparison that may end any round, and that depends on no memory and no float. Null if there is none.
   const llvm::ICmpInst* exit_test = nullptr;
-  /// That comparison does not depend on memory, or on floating-point values that the loop computes.
+  /// That comparison is the only way out.
   bool is_counted = false;
   /// How many rounds share one test and branch, once a GPU's compiler has unrolled it.
   std::uint32_t unrolling = 1;
@@ -55,8 +59,6 @@ class KernelCode {
     return found == ids_.end() ? none : found->second;
   }
   const FileLine& line_of(std::uint32_t operation) const { return lines[operations[operation].line]; }
-  /// Whether each round adds the same amount to it.
-  bool is_counter(const Loop& loop, const llvm::PHINode& phi) const;
 
   /// Oclgrind copies these structs to the start of each work-item's private memory.
   std::size_t arguments_by_value = 0;
@@ -66,11 +68,6 @@ class KernelCode {
 
  private:
   void find_lines();
-  /// The operations in the loop that its exit test depends on.
-  std::vector<const llvm::Instruction*> inputs_of_test(const Loop& loop) const;
-  std::uint32_t unrolling_of(const Loop& loop) const;
-  /// Whether it has one value in all of the loop's rounds, though it may be worked out in each.
-  bool is_invariant(const Loop& loop, const llvm::Value* value) const;
 
   llvm::DenseMap<const llvm::Value*, std::uint32_t> ids_;
 };

@@ -18,9 +18,9 @@ std::int64_t wrapping_difference(std::int64_t left, std::int64_t right) {
 
 }  // namespace
 
-LoopSkipper::LoopSkipper(const KernelCode& code, std::size_t warps, double allowance)
+LoopSkipper::LoopSkipper(const KernelCode& code, std::size_t warps, SkippingRules rules)
     : code_(code),
-      allowance_(allowance),
+      rules_(rules),
       schedules_(code.loops.size()),
       progress_(warps, std::vector<Progress>(code.loops.size())) {
   for (const auto& loop : code.loops) {
@@ -86,14 +86,18 @@ bool LoopSkipper::start_round(std::uint32_t loop, std::uint32_t warp, bool is_fi
                               std::span<oclgrind::WorkItem* const> items, double spent) {
   auto& progress = progress_[warp][loop];
   if (is_first) progress = {.spent_at_start = spent};
-  if (is_first || !code_.loops[loop].is_counted) return false;
+  const auto& shape = code_.loops[loop];
+  if (is_first || shape.exit_test == nullptr) return false;
   const auto round = ++progress.round;
 
   auto& schedule = schedules_[loop];
-  const double allowance = code_.loops[loop].parent == none ? allowance_ : allowance_ / 4;
-  if (const auto cost = spent - progress.spent_at_start; schedule.sampled_rounds == 0 && cost > allowance) {
-    const auto affordable =
-        std::clamp(allowance / cost * static_cast<double>(round), 2.0, most_sampled_rounds);
+  const double allowance = shape.parent == none ? rules_.allowance : rules_.allowance / 4;
+  const double cost = spent - progress.spent_at_start;
+  if (schedule.sampled_rounds == 0 &&
+      cost > (shape.is_counted ? allowance : rules_.allowance_with_other_exits)) {
+    // At least the rounds that share a branch, or that branch would weigh too much or nothing.
+    const auto affordable = std::clamp(allowance / cost * static_cast<double>(round),
+                                       std::max<double>(shape.unrolling, 2), most_sampled_rounds);
     schedule = {round + 1, static_cast<std::int64_t>(std::bit_floor(static_cast<unsigned>(affordable)))};
   }
   if (round < schedule.first_watched_round) return false;
@@ -114,8 +118,9 @@ bool LoopSkipper::start_round(std::uint32_t loop, std::uint32_t warp, bool is_fi
   const auto skipped = rounds_left(loop, progress) - 1 - schedule.sampled_rounds - final_rounds;
   progress.snapshots.clear();
   if (skipped < schedule.sampled_rounds) return false;
-  skip(loop, progress, skipped / 2, lanes, items);
-  progress.rounds_to_skip_later = skipped - skipped / 2;
+  const auto before = static_cast<std::int64_t>(rules_.place * static_cast<double>(skipped));
+  skip(loop, progress, before, lanes, items);
+  progress.rounds_to_skip_later = skipped - before;
   progress.sample_start = round + 1;
   progress.sample_weight = 1 + static_cast<double>(skipped) / static_cast<double>(schedule.sampled_rounds);
   return true;

@@ -4,13 +4,21 @@
 
 namespace clgauge::simulator {
 
+struct SkippingRules {
+  /// A loop is left whole if it ends within about this many instructions of the work-group.
+  double allowance = 0;
+  /// The same for a loop that has other ways out, which a jump may pass over.
+  double allowance_with_other_exits = 0;
+  /// Where the sampled rounds lie among those that are left out, from 0 to 1.
+  double place = 0.5;
+};
+
 /// Shortens the long loops of one work-group. Where a loop's exit test moves by equal steps, its counters are
-/// moved on to the middle round. A few rounds run there and stand for all that are left out, and then the
+/// moved on to a round in between. A few rounds run there and stand for all that are left out, and then the
 /// counters are moved on to the last rounds.
 class LoopSkipper {
  public:
-  /// A loop is left whole if it ends within about `allowance` instructions of the work-group.
-  LoopSkipper(const KernelCode& code, std::size_t warps, double allowance);
+  LoopSkipper(const KernelCode& code, std::size_t warps, SkippingRules rules);
 
   /// Call it when a warp is about to start a round. `spent` is the work-group's instructions so far. Returns
   /// whether rounds were left out.
@@ -46,7 +54,7 @@ class LoopSkipper {
             std::span<oclgrind::WorkItem* const> items) const;
 
   const KernelCode& code_;
-  double allowance_;
+  SkippingRules rules_;
   /// By loop: the integers and pointers that a round hands to the next.
   std::vector<std::vector<const llvm::Value*>> counters_;
   std::vector<Schedule> schedules_;

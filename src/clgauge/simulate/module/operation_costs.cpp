@@ -1,5 +1,7 @@
 #include "clgauge/simulate/module/operation_costs.hpp"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 
 #include "clgauge/simulate/module/builtin_costs.hpp"
@@ -92,6 +94,43 @@ bool merges_into_user(const Instruction& instruction) {
   return merges(&instruction) && (user->getOperand(0) == &instruction || !merges(user->getOperand(0)));
 }
 
+/// One instruction does any logic of three values, or their sum, or the comparison and the choice of a
+/// minimum.
+std::vector<bool> find_absorbed(const KernelCode& code) {
+  std::vector<bool> is_absorbed(code.operations.size());
+  for (const auto& operation : llvm::reverse(code.operations)) {
+    auto& root = const_cast<Instruction&>(*operation.instruction);
+    llvm::Value* left = nullptr;
+    llvm::Value* right = nullptr;
+    if (llvm::isa<llvm::SelectInst>(root) && operation.operands[0] != none &&
+        llvm::matchSelectPattern(&root, left, right).Flavor != llvm::SPF_UNKNOWN &&
+        root.getType()->isIntOrIntVectorTy())
+      is_absorbed[operation.operands[0]] = root.getOperand(0)->hasOneUse();
+    const auto is_like_root = [&](const Instruction& part) {
+      return root.isBitwiseLogicOp()
+                 ? part.isBitwiseLogicOp()
+                 : root.getOpcode() == Instruction::Add && part.getOpcode() == Instruction::Add;
+    };
+    if (is_absorbed[operation.id] || !is_like_root(root)) continue;
+    llvm::SmallSetVector<const llvm::Value*, 4> inputs(root.value_op_begin(), root.value_op_end());
+    for (std::size_t i = 0; i < inputs.size();) {
+      const auto* const part = llvm::dyn_cast<Instruction>(inputs[i++]);
+      if (part == nullptr || !part->hasOneUse() || !is_like_root(*part)) continue;
+      auto wider = inputs;
+      wider.remove(part);
+      for (const auto& operand : part->operands()) {
+        const auto* const constant = llvm::dyn_cast<llvm::Constant>(operand);
+        if (constant == nullptr || !constant->isAllOnesValue()) wider.insert(operand);
+      }
+      if (wider.size() > 3) continue;
+      is_absorbed[code.id_of(part)] = true;
+      inputs = wider;
+      i = 0;
+    }
+  }
+  return is_absorbed;
+}
+
 /// A GPU has no integer divider. It multiplies by a reciprocal, which a loop works out once if it can.
 OperationCost division_cost(const KernelCode& code, const Operation& operation) {
   const auto& instruction = *operation.instruction;
@@ -167,11 +206,12 @@ OperationCost element_cost(const KernelCode& code, const Operation& operation, b
 
 std::vector<OperationCost> costs_of(const KernelCode& code, bool has_fast_math) {
   const auto is_bookkeeping = find_bookkeeping(code);
+  const auto is_absorbed = find_absorbed(code);
   std::vector<OperationCost> costs(code.operations.size());
   for (const auto& operation : code.operations) {
     const auto& instruction = *operation.instruction;
     auto& cost = costs[operation.id];
-    if (is_bookkeeping[operation.id]) continue;
+    if (is_bookkeeping[operation.id] || is_absorbed[operation.id]) continue;
     if (instruction.isTerminator()) {
       cost = branch_cost(code, operation);
     } else if (llvm::isa<llvm::CallInst>(instruction)) {

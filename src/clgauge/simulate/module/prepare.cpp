@@ -77,7 +77,9 @@ void mark_pure_builtins(llvm::Module& module) {
   for (auto& function : module) {
     if (!function.isDeclaration() || function.isIntrinsic() || !function.doesNotAccessMemory()) continue;
     function.setNotConvergent();
-    function.setSpeculatable();
+    // The others may be costly, and must stay behind their conditions.
+    if (function.getName().contains("get_")) function.setSpeculatable();
+    function.setDoesNotThrow();
     function.setWillReturn();
     for (auto* const user : function.users()) {
       if (auto* const call = llvm::dyn_cast<llvm::CallInst>(user)) call->setNotConvergent();
@@ -142,7 +144,7 @@ void mark_unassigned_variables(llvm::Function& function) {
 
 void move_variables_out_of_memory(llvm::Module& module) {
   for (auto& function : module) mark_unassigned_variables(function);
-  run_passes(module, "function(mem2reg,loop-simplify)");
+  run_passes(module, "function(mem2reg,loop-simplify,lcssa)");
   for (auto& function : module) {
     for (auto& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
       if (llvm::isa<llvm::FreezeInst>(instruction) && instruction.use_empty()) instruction.eraseFromParent();

@@ -3,6 +3,7 @@
 #include <llvm/ADT/ScopeExit.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "clgauge/simulate/module/checker.hpp"
 #include "clgauge/simulate/module/counter.hpp"
@@ -56,11 +57,13 @@ class GroupOrder {
 /// The first, the last, and one more.
 constexpr std::size_t least_groups = 3;
 
-GroupLimits limits_for(const LaunchRequest& request) {
-  // A check sees less of a work-group that leaves out rounds. Counts lose little by it.
+GroupLimits limits_for(const LaunchRequest& request, std::size_t groups_run) {
+  // Each work-group samples other rounds, so that together they show what differs from round to round.
+  const double place = std::fmod(0.5 + static_cast<double>(groups_run) * std::numbers::inv_sqrt3, 1.0);
+  // Counts lose little by a jump. A check sees less, and past a `break` it would see faults that are none.
   if (request.purpose == SimulationPurpose::checking)
-    return {request.budget / 16, std::max(request.budget, 8e6)};
-  return {150e3, 12e6};
+    return {{request.budget / 16, INFINITY, place}, std::max(request.budget, 8e6)};
+  return {{150e3, 4e6, place}, 12e6};
 }
 
 }  // namespace
@@ -74,7 +77,7 @@ void run_sample(const oclgrind::KernelInvocation& launch, const LaunchRequest& r
   GroupOrder order(launch.getNumGroups(), is_check);
   while (outcome.groups_run < order.size() && !outcome.was_cut_short && !observer->has_seen_enough() &&
          (outcome.groups_run < least_groups || outcome.instructions < request.budget)) {
-    GroupRun run(launch, order.next(), code, limits_for(request), *observer);
+    GroupRun run(launch, order.next(), code, limits_for(request, outcome.groups_run), *observer);
     running = &run;
     const auto forget = llvm::make_scope_exit([&] { running = nullptr; });
     outcome.was_cut_short = !run.run();

@@ -20,6 +20,18 @@ Doubt element_moved(Doubt doubt, std::size_t from, std::size_t to) {
   return doubt;
 }
 
+/// Which bits or elements these keep is not followed, so they pass on only a value that is wholly unset.
+bool may_drop_unset_parts(const Operation& operation) {
+  const auto& instruction = *operation.instruction;
+  // As in word = (word & ~mask) | part, or a bit field.
+  if (instruction.getOpcode() == llvm::Instruction::And)
+    return instruction.hasOneUse() &&
+           llvm::cast<llvm::Instruction>(instruction.user_back())->getOpcode() == llvm::Instruction::Or;
+  return operation.callee.startswith("shuffle") ||
+         (llvm::isa<llvm::BitCastInst>(instruction) &&
+          elements_of(instruction.getType()) != elements_of(instruction.getOperand(0)->getType()));
+}
+
 }  // namespace
 
 void ValueTracker::begin_group(std::size_t items) {
@@ -34,8 +46,13 @@ void ValueTracker::skip_rounds(const Loop& loop, std::uint32_t first_item, std::
   for (const auto& phi : code_.operations[loop.first].instruction->getParent()->phis()) {
     for (const auto& value : phi.incoming_values()) {
       const auto id = code_.id_of(value);
-      if (!loop.holds(id) || code_.is_counter(loop, phi)) continue;
-      for (auto& item : std::span(items_).subspan(first_item, items)) item.doubts[id] = {.is_unknown = true};
+      if (!loop.holds(id) || llvm::is_contained(loop.counters, &phi)) continue;
+      for (auto& item : std::span(items_).subspan(first_item, items)) {
+        auto& doubt = item.doubts[id];
+        doubt.is_unknown = true;
+        // A round that was left out may have assigned a variable. A sum that began unset stays so.
+        if (doubt.unset != 0 && origins_[doubt.origin].operation == none) doubt.unset = 0;
+      }
     }
   }
 }
@@ -101,6 +118,12 @@ Doubt ValueTracker::result_of(const Operation& operation, const oclgrind::WorkIt
   if (state.doubts.empty()) return {};
   if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst, llvm::ShuffleVectorInst>(instruction))
     return rearranged(operation, item, state);
+  if (may_drop_unset_parts(operation)) {
+    auto result = all_operands(state, operation);
+    const auto all = (1U << elements_of(instruction.getOperand(0)->getType())) - 1;
+    if (instruction.isBinaryOp() || (operand(state, operation, 0).unset & all) != all) result.unset = 0;
+    return result;
+  }
   const bool is_select = llvm::isa<llvm::SelectInst>(instruction);
   if (!is_select && operation.callee != "select") return all_operands(state, operation);
 

@@ -50,7 +50,12 @@ class ValueTracker {
   void skip_rounds(const Loop& loop, std::uint32_t first_item, std::size_t items);
   /// From here on, what this work-group reads is unknown, except from buffers that the launch never writes.
   void distrust_memory() { distrusts_global_ = distrusts_arrays_ = true; }
-  void copy_asynchronously(std::span<const MemoryAccess> copies, const Operation& wait);
+  /// The phi that the work-item has just executed may have chosen another value in the real run.
+  void distrust_phi(std::uint32_t item, std::uint32_t phi) {
+    items_[item].phis.emplace_back(phi, Doubt{.is_unknown = true});
+  }
+  /// Returns the doubt about what goes to global memory.
+  Doubt copy_asynchronously(std::span<const MemoryAccess> copies, const Operation& wait);
 
   struct Finding {
     /// About the address, or the condition of a branch.

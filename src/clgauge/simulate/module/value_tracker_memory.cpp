@@ -45,6 +45,7 @@ Doubt ValueTracker::read(const MemoryAccess& access, const Operation& operation,
   const auto never_written = [&] {
     auto part = access;
     part.address += offset;
+    part.size = static_cast<std::uint32_t>(size);
     return Doubt{1, false, add_origin(operation.id, none, [&] { return name_of_(part); })};
   };
   if (is_global(access)) {
@@ -57,12 +58,15 @@ Doubt ValueTracker::read(const MemoryAccess& access, const Operation& operation,
     }
     return {};
   }
-  if (distrusts_arrays_) return {.is_unknown = true};
-  Doubt doubt;
-  for (const auto& state : states_of(access).subspan(offset, size)) {
-    if (!state.was_written) return never_written();
-    doubt |= state.doubt;
-  }
+  // A word of which some bytes are set, as through a union, counts as set.
+  const auto states = states_of(access).subspan(offset, size);
+  Doubt doubt{.is_unknown = distrusts_arrays_};
+  if (std::ranges::none_of(states, &ByteState::was_written))
+    return distrusts_arrays_ ? doubt : never_written();
+  for (const auto& state : states) doubt |= state.doubt;
+  if (std::ranges::any_of(states,
+                          [](const ByteState& state) { return state.was_written && state.doubt.unset == 0; }))
+    doubt.unset = 0;
   return doubt;
 }
 
@@ -90,9 +94,14 @@ void ValueTracker::copy(const Operation& operation, const MemoryAccess& from, co
   }
 }
 
-void ValueTracker::copy_asynchronously(std::span<const MemoryAccess> copies, const Operation& wait) {
-  Doubt ignored;
-  for (std::size_t i = 0; i + 1 < copies.size(); i += 2) copy(wait, copies[i], copies[i + 1], ignored);
+Doubt ValueTracker::copy_asynchronously(std::span<const MemoryAccess> copies, const Operation& wait) {
+  Doubt all;
+  for (std::size_t i = 0; i + 1 < copies.size(); i += 2) {
+    Doubt output;
+    copy(wait, copies[i], copies[i + 1], output);
+    all |= output;
+  }
+  return all;
 }
 
 void ValueTracker::access_memory(const Operation& operation, const Item& state,

@@ -71,7 +71,10 @@ struct LaunchOutcome {
   std::vector<FileLine> lines;
   /// The launch's first work-group, its last, and then others that are spread evenly.
   std::vector<GroupCounts> groups;
+  /// In counting, only the first stray write to global memory.
   std::vector<KernelFault> faults;
+  /// In counting, the first.
+  std::vector<KernelFault> stray_reads;
 };
 
 struct SimulatorModule {
