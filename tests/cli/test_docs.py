@@ -11,7 +11,20 @@ from harness import BUILD, CLGAUGE, KERNELS, MPIRUN, QUICK, ROOT, clgauge
 from simulator import HAS_SIMULATOR
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SUBCOMMANDS = ["run", "tune", "trace", "export", "compare", "ab", "devices", "report", "check", "explain"]
+SUBCOMMANDS = [
+    "run",
+    "tune",
+    "trace",
+    "export",
+    "compare",
+    "ab",
+    "devices",
+    "report",
+    "check",
+    "explain",
+    "lookup",
+    "generate",
+]
 FEW_ROWS = "--benchmark_filter=fp32$|memory/read$"
 BRIEFLY = ["--processes=1", "--benchmark_min_time=1x", "--benchmark_min_warmup_time=0"]
 
@@ -127,7 +140,8 @@ def test_the_librarys_example_is_the_one_that_is_built():
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    pages = [*PAGES, *(ROOT / "docs" / "tutorials").iterdir()]
+    for page in pages:
         for file, anchor in re.findall(r"\]\((?!https:)([^)# ]*)#?([\w-]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), (page, file)
@@ -135,4 +149,4 @@ def test_links_lead_somewhere():
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
                 anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
                 assert anchor in anchors, (page, file, anchor)
-    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+    assert all(f"({page.relative_to(ROOT)})" in PAGES[0].read_text() for page in pages[1:])

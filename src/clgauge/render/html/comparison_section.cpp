@@ -216,6 +216,7 @@ Section comparison_section(Comparison comparison, const std::string& file) {
                              : "Comparison: failed",
       joined({subject, comparison.criteria.higher_is_better ? "higher is better" : "", file}, " · "),
       verdict_tiles(comparison)};
+  if (!comparison.estimated_for.empty()) section.notices.push_back(estimate_notice(comparison));
   if (comparison.unjudged() > 0) section.notices.push_back(unjudged_share(comparison));
   for (const auto& warning : comparison.warnings) section.notices.push_back("warning: " + warning);
   section.add(changes_chart(comparison, subject));
