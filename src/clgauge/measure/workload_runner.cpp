@@ -50,6 +50,7 @@ std::string work_key(const PlannedJob& job) {
 Candidate default_candidate(const Workload& workload) {
   const auto baseline = workload.baseline(BaselineUse::as_default);
   if (!baseline) return {workload.space().first()};
+  if (baseline->is_by_driver) return {baseline->parameters, LocalSize::driver()};
   return {baseline->parameters, baseline->local.empty() ? LocalSize() : LocalSize(baseline->local)};
 }
 

@@ -30,6 +30,8 @@ std::optional<BaselineSpec> read_baseline(const Field& root, const Spec& spec) {
                        "Remove it, or make a step's 'local' a parameter.");
       if (!launch.local.empty())
         field.fail_key("the spec's own 'local' fixes the local size", "Remove one of the two.");
+      baseline.is_by_driver = field.get_if<std::string>() != nullptr && field.text() == "driver";
+      if (baseline.is_by_driver) continue;
       baseline.local = field.extent(known);
       if (baseline.local.size() != launch.global.size())
         field.fail("it has another number of sizes than 'global'", "Give them the same number.");
@@ -81,6 +83,7 @@ std::optional<BaselinePlan> Workload::baseline(BaselineUse use) const {
   auto scope = sizes_;
   scope.insert(scope.end(), plan.parameters.begin(), plan.parameters.end());
   plan.local = evaluate_extent(spec_->baseline->local, scope);
+  plan.is_by_driver = spec_->baseline->is_by_driver && !arguments_need_local();
   return plan;
 }
 

@@ -13,6 +13,7 @@ struct BaselineSpec {
   std::vector<Variable> parameters;
   /// Empty where it gives none.
   std::vector<Formula> local;
+  bool is_by_driver = false;
 };
 
 struct Spec;

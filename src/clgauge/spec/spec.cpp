@@ -90,10 +90,10 @@ Spec parse_spec(const std::string& text, const std::filesystem::path& file,
   const Field root(document, file_name, &spec.device);
   // A newer format may have keys that we do not know, so its version is the better message.
   check_format_version(root);
-  root.allow_only({"source",      "kernel", "options", "name",           "sizes",  "parameters",
-                   "constraints", "global", "local",   "offset",         "pad",    "args",
-                   "reference",   "rtol",   "atol",    "bytes",          "flops",  "baseline",
-                   "buffers",     "steps",  "guess",   "format_version", "$schema"});
+  root.allow_only({"source",      "kernel", "options", "name",           "sizes",   "parameters",
+                   "constraints", "global", "local",   "offset",         "pad",     "args",
+                   "reference",   "rtol",   "atol",    "bytes",          "flops",   "baseline",
+                   "buffers",     "steps",  "guess",   "format_version", "$schema", "traced"});
   spec.file = file;
   spec.text = text;
   spec.assignments = assignments;
@@ -114,6 +114,7 @@ Spec parse_spec(const std::string& text, const std::filesystem::path& file,
   spec.data_files = std::move(reading.data_files);
   spec.type_names = std::move(reading.type_names);
   spec.baseline = read_baseline(root, spec);
+  spec.traced = read_traced_time(root);
 
   const auto name = root.find("name");
   spec.name = name ? name->text() : spec.candidate.launches.front().kernel;

@@ -7,6 +7,7 @@
 
 #include "clgauge/spec/baseline.hpp"
 #include "clgauge/spec/job.hpp"
+#include "clgauge/spec/traced_time.hpp"
 #include "clgauge/spec/variables.hpp"
 
 namespace clgauge {
@@ -26,6 +27,7 @@ struct Spec {
   JobSpec candidate;
   std::optional<JobSpec> reference;
   std::optional<BaselineSpec> baseline;
+  std::optional<TracedTime> traced;
   /// Its `args`, or its `buffers`.
   std::vector<ArgumentSpec> arguments;
   std::vector<DataFile> data_files;

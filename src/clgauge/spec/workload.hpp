@@ -30,6 +30,8 @@ struct BaselinePlan {
   Configuration parameters;
   /// Empty where the baseline gives none.
   Extent local;
+  /// It says that the driver chooses the local size.
+  bool is_by_driver = false;
 };
 
 /// A spec at one combination of its sizes: one benchmark, or one tuning. Cheap to copy.

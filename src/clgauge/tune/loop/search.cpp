@@ -6,6 +6,7 @@
 #include <set>
 
 #include "clgauge/results/objective.hpp"
+#include "clgauge/spec/spec.hpp"
 #include "clgauge/tune/execution/job_count.hpp"
 #include "clgauge/tune/execution/scheduler.hpp"
 #include "clgauge/tune/loop/final_race.hpp"
@@ -201,6 +202,12 @@ void warn_of_idle_power(Tuning& tuning) {
       "an idle device. Give it more work.");
 }
 
+void warn_of_unlike_replay(Tuning& tuning, const Workload& workload) {
+  if (!tuning.baseline || tuning.interrupted) return;
+  if (const auto unlike = unlike_replay(workload.spec().traced, tuning.device, tuning.baseline->measurement))
+    tuning.warnings.push_back(*unlike + unlike_replay_remedy);
+}
+
 void note_baseline(Tuning& tuning, const Workload& workload) {
   tuning.baseline_is_given = workload.baseline().has_value();
   if (workload.has_baseline() && !tuning.baseline_is_given)
@@ -271,6 +278,7 @@ Tuning tune_workload(const Workload& workload, WorkerPool& pool, Journal& journa
   declare_results(tuning, store, probe);
   note_same_code(tuning, workload);
   warn_of_idle_power(tuning);
+  warn_of_unlike_replay(tuning, workload);
   note_guesses(tuning, workload);
   if (tuning.best) tuning.work = workload.work(tuning.best->parameters);
   return tuning;
