@@ -8,6 +8,7 @@
 #include "clgauge/core/error.hpp"
 #include "clgauge/core/version.hpp"
 #include "clgauge/device/device_identity.hpp"
+#include "clgauge/formats/in_program_json.hpp"
 #include "clgauge/os/files.hpp"
 #include "clgauge/results/objective.hpp"
 #include "clgauge/results/tuned_spec.hpp"
@@ -69,6 +70,7 @@ Json tuning_to_json(const Tuning& tuning) {
           {"best_within_limit", optional_trial_to_json(tuning.best_within_limit)},
           {"device", tuning.device},
           {"spec", tuning.spec ? Json(*tuning.spec) : Json()},
+          {"in_program", tuning.in_program ? Json(*tuning.in_program) : Json()},
           {"leaders", tuning.leaders},
           {"trials", tuning.trials}};
 }
@@ -117,6 +119,8 @@ Tuning unchecked_tuning_from_json(const Json& json) {
 Tuning tuning_from_json(const Json& json) {
   auto tuning = unchecked_tuning_from_json(json);
   if (const auto spec = json.value("spec", Json()); !spec.is_null()) tuning.spec = spec.get<TunedSpec>();
+  if (const auto tried = json.value("in_program", Json()); !tried.is_null())
+    tuning.in_program = tried.get<InProgram>();
   // A damaged expression is refused here, where its place is known.
   if (tuning.spec && tuning.best)
     std::ignore = LaunchRules(with_device_limits(*tuning.spec, tuning), names_of(tuning.sizes),

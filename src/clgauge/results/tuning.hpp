@@ -82,6 +82,33 @@ struct TunedSpec {
   bool operator==(const TunedSpec&) const = default;
 };
 
+/// What `tune -- PROGRAM` adds to a tuning: the change to the program's launch, and how it did there.
+struct InProgram {
+  struct Argument {
+    enum class Kind { value, local_memory, memory, sampler };
+
+    std::string name;
+    Kind kind = Kind::value;
+    /// A hash of its value or shape in the launch that was verified. Nothing if it may differ.
+    std::optional<std::uint64_t> likeness{};
+    /// An integer's value, or the bytes of local memory, in place of the program's.
+    std::optional<std::int64_t> replacement{};
+  };
+
+  /// Why it is not applied. Empty if it is.
+  std::string objection{};
+  /// Without one, only the local size changes.
+  std::string recipe{};
+  Settings parameters{};
+  Extent global{};
+  Extent local{};
+  /// All of the kernel's, with a recipe.
+  std::vector<Argument> arguments{};
+  /// Of all such launches in one run, without the change and with it. 0 if it was not tried.
+  Nanoseconds own_time{};
+  Nanoseconds tuned_time{};
+};
+
 /// The search for one kernel, at one combination of sizes, on one device.
 struct Tuning {
   /// The spec's name, and its kernel's. A job's kernels are joined with '+'.
@@ -132,6 +159,7 @@ struct Tuning {
   /// Nothing for another tuner's results, and in the files of the first release.
   std::optional<TunedSpec> spec{};
   Objective objective = Objective::time;
+  std::optional<InProgram> in_program{};
 };
 
 }  // namespace clgauge
