@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <string_view>
 
+#include "clgauge/os/descriptor.hpp"
+
 namespace clgauge {
 
-/// A new folder that is removed with all that it holds. The constructors throw InputError.
+/// A new folder that is removed with all that it holds. If its process is killed, the next one to be made
+/// in the same place removes it. The constructors throw InputError.
 class TemporaryFolder {
  public:
   /// Under TMPDIR.
@@ -21,6 +24,7 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
+  Descriptor lock_;
 };
 
 }  // namespace clgauge
