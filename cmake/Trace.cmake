@@ -17,6 +17,8 @@ endfunction()
 clgauge_add_injected_library(clgauge_layer src/clgauge/trace/layer $<TARGET_OBJECTS:clgauge_base>)
 clgauge_add_injected_library(clgauge_preload src/clgauge/trace/preload)
 
+clgauge_embed(clgauge_commands embedded_recipes.inc src/clgauge/trace/host/recipes/*.json)
+
 file(RELATIVE_PATH injected_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/clgauge)
 target_compile_definitions(clgauge_commands PRIVATE CLGAUGE_INJECTED_FOLDER="${injected_folder}")
 target_link_libraries(clgauge_program PRIVATE ${CMAKE_DL_LIBS})

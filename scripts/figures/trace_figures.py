@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Measures what `clgauge trace` costs a program, the memory it takes, and what its three commands gain."""
+"""Measures what `clgauge trace` costs in time and memory, what it gains, and what its gate catches."""
 
 import argparse
+import json
 import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
@@ -98,8 +100,27 @@ def gain(options: argparse.Namespace) -> None:
     print(f"  {times['alone'] / times['applied']:.1f} times as fast, with identical output")
 
 
+def gate(options: argparse.Namespace) -> None:
+    print("ab --trace, on three kernels: the rows that are slower, or undecided")
+    with tempfile.TemporaryDirectory() as name:
+        sides = {steps: Path(name) / str(steps) for steps in (4000, 4400)}
+        for steps, script in sides.items():
+            script.write_text(f"#!/bin/sh\nexec '{options.program}' stages {steps} 20\n")
+            script.chmod(0o755)
+        for title, steps in [("second has 10% more work", 4400), ("no change", 4000)] * options.rounds:
+            start = time.monotonic()
+            words = [options.clgauge, "ab", "--trace", sides[4000], sides[steps], "--format", "json"]
+            rows = json.loads(subprocess.run(words, capture_output=True, text=True).stdout)["rows"]
+            found = [
+                f"{row['name']} {row['verdict']} {row['change']:+.1%}"
+                for row in rows
+                if row["verdict"] != "same"
+            ]
+            print(f"  {title}, {time.monotonic() - start:.0f} s: {', '.join(found) or 'none'}", flush=True)
+
+
 def main() -> None:
-    parts = {"overhead": overhead, "memory": memory, "gain": gain}
+    parts = {"overhead": overhead, "memory": memory, "gain": gain, "gate": gate}
     parser = parser_with_program(__doc__)
     parser.add_argument(
         "--program", default=ROOT / "build" / "tests" / "unaware", help="built with the tests"

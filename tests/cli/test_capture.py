@@ -35,6 +35,7 @@ def apply_edited(tuned_image, folder, edit, *command, **keywords):
     document = json.loads((tuned_image / "tuned.json").read_text())
     for tuning in document["tunings"]:
         tuning["best"]["local"] = [32, 2] if tuning["kernel"] == "blur" else [32]
+        tuning["no_gain"] = False
         if tuning["kernel"] == "blur":
             edit(tuning)
     (folder / "tuned.json").write_text(json.dumps(document))
@@ -70,6 +71,8 @@ def test_a_reduction_keeps_its_size_whatever_the_file_says(tuned_image, tmp_path
         (lambda tuning: tuning["best"].update(verified=False), "no output to reproduce"),
         (lambda tuning: tuning.update(interrupted=True), "interrupted"),
         (lambda tuning: tuning["best"].update(local=[1, 1]), "own local size is the fastest"),
+        (lambda tuning: tuning.update(no_gain=True), "or tied with it"),
+        (lambda tuning: tuning["best"].update(past_stated_limit=True), "--past-limit"),
     ],
 )
 def test_an_unfit_tuning_is_not_used(tuned_image, tmp_path, edit, reason):
@@ -85,6 +88,16 @@ def test_a_later_attempt_does_not_hide_a_finished_tuning(tuned_image, tmp_path, 
     document["tunings"][:0] = [tuning | change for tuning in document["tunings"]]
     (tmp_path / "tuned.json").write_text(json.dumps(document))
     assert Trace(tmp_path, *IMAGE, flags=APPLY).rows("kernels")["blur"]["local"] == [32, 2]
+
+
+def test_a_size_past_the_stated_limit_is_used_only_on_request(tuned_image, tmp_path):
+    def pass_the_limit(tuning):
+        tuning["best_within_limit"] = tuning["best"] | {"local": [16, 2], "vs_best": 1.1}
+        tuning["best"]["past_stated_limit"] = True
+        tuning["baseline"]["vs_best"] = 2
+
+    assert apply_edited(tuned_image, tmp_path, pass_the_limit).rows("kernels")["blur"]["local"] == [16, 2]
+    assert Trace(tmp_path, *IMAGE, flags=[*APPLY, "--past-limit"]).rows("kernels")["blur"]["local"] == [32, 2]
 
 
 def test_another_geometry_is_left_alone(tuned_image):

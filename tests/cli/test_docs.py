@@ -66,7 +66,7 @@ def shortened(command):
     words = shlex.split(command)
     subcommand = words[words.index("clgauge") + 1]
     if subcommand == "tune":
-        return re.sub(r" --budget \S+", "", command) + " --budget 1"
+        return re.sub(r" --budget \S+", "", command).replace(" tune ", " tune --budget 1 ", 1)
     if subcommand == "ab":
         return re.sub(r" --budget \S+", "", command).replace(" ab ", " ab --budget 0.1s ")
     if subcommand in SUBCOMMANDS[1:] or subcommand == "--version":

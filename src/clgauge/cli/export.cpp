@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "clgauge/cli/commands.hpp"
+#include "clgauge/cli/export_clblast.hpp"
 #include "clgauge/expr/lexer.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/formats/safe_output.hpp"
@@ -45,15 +46,17 @@ void warn_of_export(const std::string& file, const std::vector<Tuning>& tunings,
 }  // namespace
 
 int export_command(int argc, char** argv) {
-  CLI::App app("Turns the result of clgauge tune into a C header of the winners, or CSV or T4 of all trials.",
-               "clgauge export");
+  CLI::App app(
+      "Turns the result of clgauge tune into a C header of the winners, CSV or T4 of all trials, or "
+      "CLBlast's JSON.",
+      "clgauge export");
   app.footer("Example:\n  clgauge export tuned.json --out tuned.h");
   std::string file;
   std::string format;
   std::string out;
   app.add_option("file", file, "A file that clgauge tune wrote")->required()->type_name("FILE");
   app.add_option("--format", format, "By default csv if --out ends in .csv, t4 if in .t4.json, else header")
-      ->check(CLI::IsMember({"header", "csv", "t4"}));
+      ->check(CLI::IsMember({"header", "csv", "t4", "clblast"}));
   app.add_option("--out", out, "Write here, and not to standard output")->type_name("FILE");
   std::string prefix;
   app.add_option("--prefix", prefix, "Put this before the header's names, to tell it from another header")
@@ -63,7 +66,8 @@ int export_command(int argc, char** argv) {
                  "Only this one of the file's tunings, counting from 1");
   if (!parse_flags(app, argc, argv)) return exit_ok;
   if (format.empty()) format = out.ends_with(".csv") ? "csv" : out.ends_with(".t4.json") ? "t4" : "header";
-  require_safe_output(out, {file}, format == "header" ? OutputKind::header : OutputKind::report);
+  if (std::error_code ignored; format != "clblast" || !std::filesystem::is_directory(out, ignored))
+    require_safe_output(out, {file}, format == "header" ? OutputKind::header : OutputKind::report);
 
   auto tunings = read_tune_file(file);
   if (number > tunings.size())
@@ -73,6 +77,10 @@ int export_command(int argc, char** argv) {
   if (!prefix.empty() && (format != "header" || !expr::is_identifier(prefix)))
     throw InputError("--prefix is the start of a C name in a header. Use letters, digits and _, as in gpu_.");
   warn_of_export(file, tunings, format == "header");
+  if (format == "clblast") {
+    export_for_clblast(file, std::move(tunings), out);
+    return exit_ok;
+  }
   const auto text = format == "t4"    ? tuning_as_t4(tunings.front())
                     : format == "csv" ? tunings_as_csv(tunings)
                                       : tunings_as_c_header(tunings, prefix);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "clgauge/cli/commands.hpp"
+#include "clgauge/cli/program_flags.hpp"
 #include "clgauge/core/error.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/worker/failure.hpp"
@@ -29,22 +30,20 @@ int trace_command(int argc, char** argv) {
   auto* const capture = app.add_option("--capture", options.capture, "Write a spec here for each hot launch")
                             ->type_name("DIR")
                             ->check(has_text);
-  app.add_option("--capture-limit", options.capture_limit, "The cap on all captured data (default 1GiB)")
-      ->transform(CLI::AsSizeValue(false).description(""))
-      ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 50U).description(""))
-      ->type_name("SIZE")
-      ->needs(capture);
+  add_capture_limit_flag(app, options.capture_limit)->needs(capture);
   add_repeated_flag(app, "--kernel", options.kernels, "NAME",
                     "Capture only this kernel, hot or not. May be repeated")
       ->needs(capture);
-  app.add_option("--apply", options.apply, "Use the local sizes that tune found for captured specs")
-      ->type_name("TUNED.json")
-      ->check(has_text);
+  auto* const apply = app.add_option("--apply", options.apply,
+                                     "Use what tune found for the program, or for its captured specs")
+                          ->type_name("TUNED.json")
+                          ->check(has_text);
+  add_past_limit_flag(app, options.allows_past_limit)->needs(apply);
   app.add_option("--timing", options.timing,
                  "Time every launch, or a sample (default: sampled on a GPU, unless there is --out)")
       ->check(CLI::IsMember({"all", "sampled"}).description(""))
       ->type_name("all|sampled");
-  app.add_flag("--preload", options.preload, "Use LD_PRELOAD, even if the loader seems to support layers");
+  add_preload_flag(app, options.preload);
   std::vector<std::string> strays;
   app.add_option("PROGRAM", strays, "The program and its arguments, after --")->type_name("");
   app.positionals_at_end();

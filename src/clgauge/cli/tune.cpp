@@ -7,17 +7,21 @@
 #include <ranges>
 #include "clgauge/cli/commands.hpp"
 #include "clgauge/cli/kernel_files.hpp"
+#include "clgauge/cli/program_flags.hpp"
 #include "clgauge/cli/tune_offline.hpp"
 #include "clgauge/fixture/flags.hpp"
 #include "clgauge/formats/safe_output.hpp"
 #include "clgauge/formats/tuners/recording.hpp"
 #include "clgauge/mpi/join.hpp"
 #include "clgauge/os/terminal.hpp"
+#include "clgauge/render/text/program_gain_text.hpp"
 #include "clgauge/render/text/tune_tables.hpp"
 #include "clgauge/results/objective.hpp"
 #include "clgauge/search/strategy.hpp"
 #include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
+#include "clgauge/trace/host/traced_program.hpp"
+#include "clgauge/trace/host/tune_program.hpp"
 #include "clgauge/tune/execution/remote_workers.hpp"
 #include "clgauge/tune/loop/tuner.hpp"
 #include "clgauge/worker/failure.hpp"
@@ -66,7 +70,7 @@ void add_search_flags(CLI::App& app, TuneOptions& options) {
       ->type_name("FILE");
   app.add_option_function<std::string>(
          "--budget", [&](const auto& text) { set_tuning_budget(options, text); },
-         "For each size: evaluations (200) or time (30s). Default: the whole space")
+         "For each size, or a whole program: evaluations (200) or time (30s). Default: all, or 60s")
       ->type_name("N|TIME");
   app.add_option(
          "--strategy", options.strategy,
@@ -103,14 +107,69 @@ void refuse_what_a_replay_ignores(const CLI::App& app, const KernelFiles& files)
         fmt::format("--replay searches the recording alone. Leave out {}.", fmt::join(ignored, " and ")));
 }
 
+std::vector<CLI::Option*> add_program_flags(CLI::App& app, ProgramTuneOptions& program) {
+  std::vector flags{add_repeated_flag(app, "--recipe", program.recipes, "FILE",
+                                      "Which of a kernel's macros may vary, and how"),
+                    add_capture_limit_flag(app, program.capture_limit),
+                    add_past_limit_flag(app, program.allows_past_limit),
+                    add_preload_flag(app, program.preload)};
+  for (auto* const flag : flags) flag->group("For a program, which comes after --");
+  return flags;
+}
+
+/// The "--" before it, or the end. As in any command, "--" may also come before the names of files.
+char** start_of_program(int argc, char** argv) {
+  auto* const end = argv + argc;
+  auto* const dashes = std::find(argv, end, std::string_view("--"));
+  if (end - dashes < 2) return end;
+  const auto extension = lower_case(std::filesystem::path(dashes[1]).extension().string());
+  return extension == ".json" || extension == ".cl" ? end : dashes;
+}
+
+void refuse_what_a_program_ignores(const CLI::App& app, const KernelFiles& files,
+                                   const TuneOptions& options) {
+  auto ignored = files.names();
+  for (const auto* const flag : {"--dry-run", "--emit-spec", "--global", "--local", "--pad", "--kernel",
+                                 "--options", "--set", "--replay"}) {
+    if (app.count(flag) > 0) ignored.emplace_back(flag);
+  }
+  if (options.objective != Objective::time) ignored.emplace_back("--objective");
+  if (!ignored.empty()) {
+    throw InputError(
+        fmt::format("the words after -- are a program, which is tuned for time as it runs. Leave out {}.",
+                    fmt::join(ignored, " and ")));
+  }
+}
+
+/// The first call also prints the device.
+std::function<void(const TuneProgress&)> progress_printer(bool names_the_kernel) {
+  return [names_the_kernel, is_first = std::make_shared<bool>(true)](const TuneProgress& progress) {
+    if (std::exchange(*is_first, false)) print_result("Device: " + to_string(progress.tuning.device) + '\n');
+    show_progress((names_the_kernel ? progress.tuning.kernel + ' ' : "") + tuning_progress_line(progress));
+  };
+}
+
+int tune_whole_program(ProgramTuneOptions program) try {
+  reserve_standard_output();
+  program.search.on_progress = progress_printer(true);
+  const auto gain = tune_program(program);
+  std::vector<std::string> words(program.command.size());
+  std::ranges::transform(program.command, words.begin(), shell_word);
+  print_result('\n' + program_gain_as_text(gain));
+  if (gain.pairs > 0) {
+    print_result(printable(fmt::format("Use it with: clgauge trace --apply {} -- {}",
+                                       shell_word(program.search.out), fmt::join(words, " "))) +
+                 '\n');
+  }
+  return exit_ok;
+} catch (const Interrupted&) {
+  print_notice("Interrupted. The same command carries on with the searches.");
+  return exit_interrupted;
+}
+
 /// `remote_workers` is null outside an MPI job.
 int tune_on_devices(const KernelFiles& files, TuneOptions options, RemoteWorkers* remote_workers) {
-  bool device_is_shown = false;
-  options.on_progress = [&](const TuneProgress& progress) {
-    if (!std::exchange(device_is_shown, true))
-      print_result("Device: " + to_string(progress.tuning.device) + '\n');
-    show_progress(tuning_progress_line(progress));
-  };
+  options.on_progress = progress_printer(false);
   options.on_finished = [](const Tuning& tuning) { print_result('\n' + tuning_as_text(tuning)); };
   const auto tunings = tune_workloads(files.load(options.device), options, remote_workers);
   if (tunings.back().interrupted) {
@@ -127,6 +186,7 @@ int tune_command(int argc, char** argv) {
   app.footer(R"(Examples:
   clgauge tune gemm.json --out tuned.json --budget 5m
   clgauge tune saxpy.cl --global n --set n=1000000 --pad
+  clgauge tune --out tuned.json -- ./app
   clgauge tune --replay cache.json.gz --budget 100 --seed 1
   mpirun -n 8 --bind-to none clgauge tune gemm.json --out tuned.json)");
   TuneOptions options;
@@ -146,7 +206,10 @@ int tune_command(int argc, char** argv) {
   bool no_mpi = false;
   app.add_flag("--no-mpi", no_mpi, "Under mpirun or srun, search without the other ranks");
   KernelFiles files(app);
-  if (!parse_flags(app, argc, argv)) return exit_ok;
+  ProgramTuneOptions program;
+  const auto program_flags = add_program_flags(app, program);
+  auto* const dashes = start_of_program(argc, argv);
+  if (!parse_flags(app, static_cast<int>(dashes - argv), argv)) return exit_ok;
   options.launch_timeout = deadlines.launch;
   options.build_timeout = deadlines.build;
   const auto read_earlier_results = [&] {
@@ -154,6 +217,16 @@ int tune_command(int argc, char** argv) {
       std::ranges::move(read_recording(file), std::back_inserter(options.start_from));
   };
 
+  if (dashes != argv + argc) {
+    refuse_what_a_program_ignores(app, files, options);
+    read_earlier_results();
+    program.command.assign(dashes + 1, argv + argc);
+    program.search = std::move(options);
+    return tune_whole_program(std::move(program));
+  }
+  for (const auto* const flag : program_flags) {
+    if (*flag) throw InputError(flag->get_name() + " is for a program. Name one at the end, as in: -- ./app");
+  }
   if (*replays) {
     refuse_what_a_replay_ignores(app, files);
     read_earlier_results();
@@ -162,7 +235,8 @@ int tune_command(int argc, char** argv) {
   files.validate();
   if (files.empty())
     throw InputError(
-        "there is nothing to tune. Give a spec, a T1 file or a .cl file; see clgauge tune --help.");
+        "there is nothing to tune. Give a spec, a T1 file or a .cl file, or a program after --; see clgauge "
+        "tune --help.");
   if (files.wants_spec_printed() || dry_run) reserve_standard_output();
   if (files.wants_spec_printed()) {
     print_result(files.spec_to_print(options.device));

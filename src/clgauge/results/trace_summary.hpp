@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "clgauge/core/measurement.hpp"
+#include "clgauge/core/settings.hpp"
 #include "clgauge/trace/wire/records.hpp"
 
 namespace clgauge {
@@ -75,15 +76,19 @@ struct TraceSummary {
   };
 
   struct Captured {
+    layer::Key launch = 0;
     std::string kernel;
     layer::Shape shape;
     /// Empty if there is none.
     std::string spec{};
     /// Why there is no spec, or why its local size will stay.
     std::string reason{};
+    /// The integers that a recipe could vary.
+    Settings macros{};
   };
 
   struct Change {
+    layer::Key launch = 0;
     std::string kernel;
     layer::Shape shape;
     /// How many launches had `tuned_local`.
@@ -91,6 +96,9 @@ struct TraceSummary {
     Extent tuned_local{};
     /// Why the others did not.
     std::string reason{};
+    Extent tuned_global{};
+    /// Those that the kernel was built again with.
+    Settings parameters{};
   };
 
   std::vector<std::string> command;

@@ -75,6 +75,18 @@ CompilerOptions::CompilerOptions(std::string_view options, const std::filesystem
   }
 }
 
+std::string options_without_macros(std::string_view options, const std::vector<std::string>& names) {
+  auto words = option_words(options);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (!words[i].starts_with("-D")) continue;
+    const auto flag = i;
+    const auto macro =
+        macro_in_option(words[i] == "-D" && i + 1 < words.size() ? words[++i] : words[i].substr(2));
+    if (std::ranges::count(names, macro->name) > 0) words[flag] = words[i] = "";
+  }
+  return joined(words, " ");
+}
+
 std::string options_from_environment() {
   std::vector<std::string> options;
   for (const auto* const variable : {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",

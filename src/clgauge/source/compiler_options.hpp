@@ -27,6 +27,9 @@ struct CompilerOptions {
   std::string for_driver;
 };
 
+/// Without the -D options for those names.
+std::string options_without_macros(std::string_view options, const std::vector<std::string>& names);
+
 /// The options that drivers take from the environment, and add to every build.
 std::string options_from_environment();
 

@@ -52,19 +52,6 @@ Variable read_size(const Field& field, const std::vector<std::string>& sizes) {
   return size;
 }
 
-Variable read_parameter(const Field& field, const std::vector<std::string>& sizes) {
-  Variable parameter{field.key(), field.place(), {}};
-  const bool is_list = field.get_if<JsonNode::List>() != nullptr;
-  for (const auto& item : field.one_or_more()) {
-    const auto* text = item.get_if<std::string>();
-    // Any other lone word is more likely a misspelt size, which the preprocessor would take for 0.
-    const bool is_word =
-        text != nullptr && (is_list || (parse_element_type(*text) && !is_among(sizes, *text)));
-    parameter.formulas.push_back(is_word ? Formula(item.place(), expr::Value(*text)) : item.formula(sizes));
-  }
-  return parameter;
-}
-
 std::vector<Formula> assigned_parameter(const std::string& place, const std::string& text,
                                         const std::vector<std::string>& sizes, const DeviceNames* device) {
   const auto pieces = split(text, ",");
@@ -132,6 +119,19 @@ std::vector<Setting> distinct_values(const Variable& variable, const Settings& s
 }
 
 }  // namespace
+
+Variable read_parameter(const Field& field, const std::vector<std::string>& sizes) {
+  Variable parameter{field.key(), field.place(), {}};
+  const bool is_list = field.get_if<JsonNode::List>() != nullptr;
+  for (const auto& item : field.one_or_more()) {
+    const auto* text = item.get_if<std::string>();
+    // Any other lone word is more likely a misspelt size, which the preprocessor would take for 0.
+    const bool is_word =
+        text != nullptr && (is_list || (parse_element_type(*text) && !is_among(sizes, *text)));
+    parameter.formulas.push_back(is_word ? Formula(item.place(), expr::Value(*text)) : item.formula(sizes));
+  }
+  return parameter;
+}
 
 void assign_variable(Variables& variables, const std::string& assignment, const Field& root) {
   const auto place = "--set " + expr::excerpt(assignment);

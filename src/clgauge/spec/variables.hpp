@@ -23,6 +23,9 @@ struct Variables {
 /// Reads `sizes` and `parameters`, then applies the texts of --set.
 Variables read_variables(const Field& root, const std::vector<std::string>& assignments);
 
+/// One member of `parameters`, whose expressions may use the `sizes`.
+Variable read_parameter(const Field& field, const std::vector<std::string>& sizes);
+
 /// Applies one text of --set. `root` names the file in messages.
 void assign_variable(Variables& variables, const std::string& assignment, const Field& root);
 

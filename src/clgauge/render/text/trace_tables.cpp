@@ -105,7 +105,7 @@ std::string build_table(const TraceSummary& summary) {
         row.kernels.empty() ? "(not launched)" : fmt::format("{}", fmt::join(row.kernels, ", "));
     rows.push_back({shortened(names), std::to_string(row.count),
                     row.failures > 0 ? std::to_string(row.failures) : "", format_time(row.total),
-                    row.from_source ? "" : "binary", shortened(trim(row.options))});
+                    row.from_source ? "" : "binary", trim(row.options)});
   }
   return short_table({{"program of", flush_left},
                       {"builds"},
@@ -136,7 +136,9 @@ std::string capture_text(const TraceSummary& summary) {
   std::vector<Cells> specs;
   std::vector<Cells> others;
   std::set<std::string> listed;
-  for (const auto& [kernel, shape, spec, reason] : *summary.captures) {
+  std::vector<Cells> with_macros;
+  for (const auto& [launch, kernel, shape, spec, reason, macros] : *summary.captures) {
+    if (!macros.empty()) with_macros.push_back({kernel, to_string(macros)});
     if (!spec.empty()) specs.push_back({kernel, range_text(shape), spec, reason});
     if (spec.empty() && listed.insert(kernel + reason).second) others.push_back({kernel, reason});
   }
@@ -145,6 +147,7 @@ std::string capture_text(const TraceSummary& summary) {
                       {"spec", flush_left},
                       {"its local size stays, since", flush_left}},
                      specs) +
+         short_table({{"macros of", flush_left}, {"which a recipe may vary", flush_left}}, with_macros) +
          short_table({{"not captured", flush_left}, {"reason", flush_left}}, others) +
          (specs.empty() ? "Nothing was captured." : "Next: " + printable(summary.tune_command)) + "\n\n";
 }
@@ -152,14 +155,24 @@ std::string capture_text(const TraceSummary& summary) {
 std::string change_text(const TraceSummary& summary) {
   std::vector<Cells> changed;
   std::vector<Cells> others;
-  for (const auto& [kernel, shape, launches, tuned_local, reason] : *summary.changes) {
+  for (const auto& [launch, kernel, shape, launches, tuned_local, reason, tuned_global, parameters] :
+       *summary.changes) {
     if (launches > 0) {
       changed.push_back({kernel, range_text(shape), local_text(shape.local), local_text(tuned_local),
-                         std::to_string(launches)});
+                         std::to_string(launches),
+                         joined({to_string(parameters),
+                                 tuned_global == shape.global ? "" : "global " + to_string(tuned_global)},
+                                ", ")});
     }
     if (!reason.empty()) others.push_back({kernel, range_text(shape), reason});
   }
-  return short_table({{"changed", flush_left}, {"global"}, {"own local"}, {"tuned"}, {"launches"}}, changed) +
+  return short_table({{"changed", flush_left},
+                      {"global"},
+                      {"own local"},
+                      {"tuned"},
+                      {"launches"},
+                      {"with", flush_left}},
+                     changed) +
          short_table({{"left alone", flush_left}, {"global"}, {"reason", flush_left}}, others) +
          (changed.empty() ? "No launch was changed.\n\n" : "");
 }

@@ -10,11 +10,11 @@
 #include <set>
 
 #include "clgauge/core/error.hpp"
-#include "clgauge/os/descriptor.hpp"
+#include "clgauge/core/scalars.hpp"
+#include "clgauge/device/image_formats.hpp"
 #include "clgauge/os/files.hpp"
 #include "clgauge/results/json.hpp"
 #include "clgauge/spec/limits.hpp"
-#include "clgauge/spec/npy.hpp"
 #include "clgauge/spec/workload.hpp"
 #include "clgauge/trace/host/captured_name.hpp"
 
@@ -24,27 +24,10 @@ namespace {
 
 using CapturedKind = layer::ArgumentRecord::Kind;
 
-std::size_t element_count(const layer::ArgumentRecord& record) {
-  return (record.bytes + record.type.size() - 1) / record.type.size();
-}
-
 bool same_content(const fs::path& first, const fs::path& second) {
   std::ifstream one(first, std::ios::binary);
   std::ifstream other(second, std::ios::binary);
   return std::equal(std::istreambuf_iterator<char>(one), {}, std::istreambuf_iterator<char>(other), {});
-}
-
-/// Zeros complete a last element that the buffer cuts short.
-void convert_to_npy(const fs::path& raw, const fs::path& npy, const layer::ArgumentRecord& record) {
-  std::vector<std::size_t> shape(record.image.begin(), record.image.end());
-  std::ranges::reverse(shape);
-  if (shape.empty()) shape.push_back(element_count(record));
-  if (record.type.lanes > 1) shape.push_back(record.type.stored_lanes());
-  std::ofstream file(npy, std::ios::binary);
-  file << npy_header(record.type.scalar, shape) << std::ifstream(raw, std::ios::binary).rdbuf()
-       << std::string(element_count(record) * record.type.size() - record.bytes, '\0');
-  if (!file.flush()) throw InputError(npy.string() + " cannot be written: " + last_system_error());
-  fs::remove(raw);
 }
 
 /// Nothing for a struct, and for what JSON has no number for.
@@ -62,22 +45,50 @@ std::optional<Json> value_as_numbers(const Recording::Argument& argument) {
   return type.lanes == 1 ? lanes[0] : lanes;
 }
 
-bool is_as_captured(const fs::path& file, const std::string& kernel) try {
+/// Nothing where the spec fixes the local size.
+Json baseline_of(const Recording::KernelLaunch& launch) {
+  const auto& local = launch.shape.local;
+  if (local.empty()) return {{"local", "driver"}};
+  return launch.note(layer::NoteRecord::Topic::keeps_local_size) ? Json() : Json{{"local", local}};
+}
+
+/// The files that the spec reads. Nothing if it has been edited.
+std::optional<std::vector<fs::path>> inputs_if_as_captured(const fs::path& file,
+                                                           const Recording::KernelLaunch& launch) try {
   const auto workload = load_workloads(file).front();
   // The fingerprint leaves out comments, and keys such as "bytes".
-  const std::set<std::string> captured_keys{"format_version", "name",   "source", "kernel",
-                                            "options",        "global", "offset", "local",
-                                            "args",           "rtol",   "atol"};
+  const std::set<std::string> captured_keys{"format_version", "name",     "source", "kernel", "options",
+                                            "global",         "offset",   "local",  "args",   "rtol",
+                                            "atol",           "baseline", "traced"};
   const auto json = Json::parse(read_text(file, max_spec_bytes), nullptr, false);
-  if (json.is_discarded()) return false;
+  if (json.is_discarded() || json.value("baseline", baseline_of(launch)) != baseline_of(launch))
+    return std::nullopt;
   for (const auto& member : json.items()) {
-    if (!captured_keys.contains(member.key())) return false;
+    if (!captured_keys.contains(member.key())) return std::nullopt;
   }
-  const auto name = CapturedName::parse(kernel, workload.spec_name());
-  return name && fmt::format("{:016x}", workload.fingerprint()).starts_with(name->check) &&
-         workload.space().first().empty();
+  const auto name = CapturedName::parse(launch.kernel, workload.spec_name());
+  const bool is_unchanged = name && fmt::format("{:016x}", workload.fingerprint()).starts_with(name->check) &&
+                            workload.space().first().empty();
+  return is_unchanged ? std::optional(workload.input_files()) : std::nullopt;
 } catch (const InputError&) {
-  return false;
+  return std::nullopt;
+}
+
+void add_image_keys(Json& json, const layer::ArgumentRecord& record) {
+  std::vector<std::size_t> sizes(record.image.begin(), record.image.end());
+  if (record.is_array) {
+    json["layers"] = sizes.back();
+    sizes.pop_back();
+  }
+  json["image"] = sizes;
+  const auto& type = channel_types.at(record.channel_type);
+  json["channels"] = channel_orders.at(record.channel_order).name;
+  if (type.is_normalized) json["normalized"] = true;
+  if (!type.packing.empty()) json["packed"] = type.packing;
+}
+
+Json uniform_value_of(const layer::Content& content, ScalarType scalar) {
+  return is_floating(scalar) ? Json(content.value) : Json(static_cast<std::int64_t>(content.value));
 }
 
 struct SpecWriter {
@@ -96,7 +107,7 @@ struct SpecWriter {
         }
         break;
       case CapturedKind::local_memory:
-        json["local"] = element_count(record);
+        json["local"] = captured_element_count(record);
         break;
       case CapturedKind::null:
         json["type"] = "null";
@@ -122,18 +133,18 @@ struct SpecWriter {
 
   void add_memory(Json& json, std::size_t index) const {
     const auto& record = launch.arguments[index].record;
-    const auto raw = [&](const char* moment) { return snapshot / fmt::format("{}.{}", index, moment); };
-    const auto save = [&](const char* moment) {
-      auto file = fmt::format("{}/{}.{}.npy", stem, launch.arguments[index].name, moment);
-      convert_to_npy(raw(moment), folder / file, record);
-      return file;
-    };
-    json[record.image.empty() ? "count" : "image"] =
-        record.image.empty() ? Json(element_count(record)) : Json(record.image);
-    const bool has_changed = !same_content(raw("before"), raw("after"));
-    json["access"] = has_changed ? "inout" : "in";
-    json["fill"] = save("before");
-    if (has_changed) json["expect"] = save("after");
+    const auto& [before, after] = std::tie(record.before, record.after);
+    if (record.image.empty()) {
+      json["count"] = captured_element_count(record);
+    } else {
+      add_image_keys(json, record);
+    }
+    json["access"] = before.key == after.key ? "in" : "inout";
+    json["fill"] = before.is_uniform ? uniform_value_of(before, record.type.scalar)
+                                     : Json(contents.save(record, before));
+    if (before.key == after.key) return;
+    json["expect"] = after.is_uniform ? Json{{"each", uniform_value_of(after, record.type.scalar)}}
+                                      : Json(contents.save(record, after));
   }
 
   Json spec_json() const {
@@ -144,7 +155,10 @@ struct SpecWriter {
       spec["options"] = options;
     spec["global"] = global;
     if (!offset.empty()) spec["offset"] = offset;
-    if (!local.empty() && launch.note(layer::NoteRecord::Topic::keeps_local_size)) spec["local"] = local;
+    const auto baseline = baseline_of(launch);
+    baseline.is_null() ? spec["local"] = local : spec["baseline"] = baseline;
+    if (launch.own_median.count() > 0)
+      spec["traced"] = {{"device", launch.identity.full_name()}, {"time_ns", launch.own_median.count()}};
     spec["args"] = Json::array();
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) spec["args"].push_back(argument_json(i));
     // The program's output must not change at all.
@@ -153,32 +167,39 @@ struct SpecWriter {
   }
 
   const Recording::KernelLaunch& launch;
-  const fs::path& snapshot;
-  const fs::path& folder;
+  ContentFiles& contents;
   std::string stem;
 };
 
 }  // namespace
 
-fs::path write_captured_spec(layer::Key key, const Recording::KernelLaunch& launch, const fs::path& snapshot,
-                             const fs::path& folder) {
-  const SpecWriter writer{launch, snapshot, folder, fmt::format("{:.200}-{:08x}", launch.kernel, key >> 32U)};
-  auto file = folder / (writer.stem + ".json");
-  if (fs::exists(file) && !is_as_captured(file, launch.kernel))
-    throw InputError(file.string() +
+Compilation CapturedFiles::compilation(const Recording::KernelLaunch& launch) const {
+  return {read_file(source(), max_source_bytes),
+          launch.note(layer::NoteRecord::Topic::captured).value_or("")};
+}
+
+CapturedFiles write_captured_spec(layer::Key key, const Recording::KernelLaunch& launch,
+                                  const fs::path& snapshot, const fs::path& folder, ContentFiles& contents) {
+  const SpecWriter writer{launch, contents, fmt::format("{:.200}-{:08x}", launch.kernel, key >> 32U)};
+  CapturedFiles files{folder / (writer.stem + ".json")};
+  const auto keep = [](const fs::path& edited) {
+    throw InputError(edited.string() +
                      " has been edited, and is kept. Remove it, or capture into another folder");
-  const auto source = folder / writer.stem / "source.cl";
-  // The spec may have been renamed, and still use it.
-  if (!fs::exists(file) && fs::exists(source) && !same_content(source, snapshot / "source.cl"))
-    throw InputError(source.string() +
-                     " has been edited, and is kept. Remove it, or capture into another folder");
-  fs::create_directory(folder / writer.stem);
-  fs::rename(snapshot / "source.cl", source);
+  };
+  if (fs::exists(files.spec)) {
+    const auto inputs = inputs_if_as_captured(files.spec, launch);
+    inputs ? contents.note_replaced(*inputs) : keep(files.spec);
+    fs::remove(files.recipe_spec());
+  } else if (fs::exists(files.source()) && !same_content(files.source(), snapshot / "source.cl")) {
+    keep(files.source());  // The spec may have been renamed, and still use it.
+  }
+  fs::create_directory(files.own_folder());
+  fs::rename(snapshot / "source.cl", files.source());
   auto spec = writer.spec_json();
-  const auto fingerprint = parse_workloads(dump_readable(spec), file).front().fingerprint();
+  const auto fingerprint = parse_workloads(dump_readable(spec), files.spec).front().fingerprint();
   spec["name"] = CapturedName{key, fmt::format("{:016x}", fingerprint)}.text(launch.kernel);
-  write_file(file, dump_readable(spec));
-  return file;
+  write_file(files.spec, dump_readable(spec));
+  return files;
 }
 
 }  // namespace clgauge

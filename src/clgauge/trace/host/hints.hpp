@@ -4,7 +4,7 @@
 
 namespace clgauge {
 
-/// What in the tables wastes time, each with its remedy.
+/// What in the tables wastes time, each with its remedy, and the most time first.
 std::vector<TraceSummary::Hint> find_hints(const TraceSummary& summary);
 
 }  // namespace clgauge

@@ -10,8 +10,7 @@ namespace clgauge {
 struct QuietRun {
   Launcher::Ending ending;
   TraceSummary summary;
-  /// As Recording::launches() gives them.
-  std::vector<std::pair<layer::Key, Recording::KernelLaunch>> launches;
+  Recording::Launches launches;
 };
 
 /// Throws InputError if the program cannot be started, and Interrupted after Ctrl-C.

@@ -22,7 +22,8 @@ void Recording::take(std::size_t /*process*/, const layer::EnqueueRecord& record
   ++site.calls;
   operation.skipped_calls += record.is_skipped ? 1 : 0;
   auto& global = operation.global;
-  global = operation.calls++ == 0 || global == site.record.shape.global ? site.record.shape.global : Extent();
+  const auto& launched = site.record.is_tuned ? site.record.tuned_global : site.record.shape.global;
+  global = operation.calls++ == 0 || global == launched ? launched : Extent();
 }
 
 void Recording::take(std::size_t process, const layer::TimingRecord& record, const std::string& /*text*/) {
@@ -30,6 +31,7 @@ void Recording::take(std::size_t process, const layer::TimingRecord& record, con
   if (!devices.at(site.record.device).clock.accepts(process, record, site.record.is_kernel)) return;
   const auto duration = record.end - record.start;
   site.time += duration * record.weight;
+  site.durations.add(duration, record.weight);
   site.operation->durations.add(duration, record.weight);
   ++site.operation->timed_calls;
   site.operation->timed_time += duration;
@@ -70,12 +72,24 @@ void Recording::take(std::size_t /*process*/, const layer::SiteRecord& record, c
 }
 
 void Recording::take(std::size_t /*process*/, const layer::NoteRecord& record, const std::string& text) {
-  launches_[record.launch].notes[record.topic] = text;
+  using enum layer::NoteRecord::Topic;
+  auto& launch = launches_[record.launch];
+  launch.notes[record.topic] = text;
+  if (record.topic != evicted) return;
+  launch.arguments.clear();
+  launch.notes.erase(captured);
+  launch.notes[not_captured] =
+      "a hotter launch took its room. Raise --capture-limit, or name it with --kernel";
 }
 
 void Recording::take(std::size_t /*process*/, const layer::ArgumentRecord& record, const std::string& text) {
   const auto end = text.find('\0');
   launches_[record.launch].arguments.push_back({record, text.substr(0, end), text.substr(end + 1)});
+}
+
+void Recording::take(std::size_t /*process*/, const layer::DigestRecord& record,
+                     const std::string& /*text*/) {
+  launches_[record.launch].digests[record.before].insert(record.after);
 }
 
 void Recording::keep(const Span& span) {
@@ -90,31 +104,43 @@ void Recording::drop_times_of_wrong_clocks() {
   for (auto& [key, site] : sites_) {
     if (!is_off(site)) continue;
     site.time = 0;
+    site.durations = {};
     *site.operation = {.global = site.operation->global, .calls = site.operation->calls};
     devices.at(site.record.device).time = {};
   }
 }
 
-std::vector<std::pair<layer::Key, Recording::KernelLaunch>> Recording::launches() const {
+Recording::Launches Recording::launches() const {
   auto by_key = launches_;
   for (const auto& [key, site] : sites_) {
-    if (!site.record.is_kernel || site.calls == 0) continue;
+    if (!site.record.is_kernel) continue;
     auto& launch = by_key[site.record.launch];
+    launch.was_rebuilt = launch.was_rebuilt || site.record.is_rebuilt;
+    if (site.calls == 0) continue;
     launch.kernel = site.row->name;
-    launch.program = site.record.program;
-    launch.device = site.record.device;
+    launch.identity = devices.at(site.record.device).identity;
     launch.devices.insert(site.record.device);
     launch.shape = site.record.shape;
     launch.calls += site.calls;
     launch.time += site.time;
-    if (!site.record.is_tuned) continue;
-    launch.tuned_calls += site.calls;
-    launch.tuned_local = site.record.tuned_local;
+    const Nanoseconds median(site.durations.median());
+    launch.typical_time += median * site.calls;
+    if (site.record.is_tuned) {
+      launch.tuned_calls += site.calls;
+      launch.tuned_local = site.record.tuned_local;
+    } else {
+      launch.own_median = median;
+    }
   }
   std::erase_if(by_key, [](const auto& entry) { return entry.second.calls == 0; });
-  std::vector<std::pair<Key, KernelLaunch>> sorted(by_key.begin(), by_key.end());
+  Launches sorted(by_key.begin(), by_key.end());
   std::ranges::sort(sorted, std::greater(), [](const auto& entry) { return entry.second.time; });
   return sorted;
+}
+
+const Recording::KernelLaunch* find_launch(const Recording::Launches& launches, layer::Key key) {
+  const auto found = std::ranges::find(launches, key, &Recording::Launches::value_type::first);
+  return found == launches.end() ? nullptr : &found->second;
 }
 
 }  // namespace clgauge

@@ -67,6 +67,7 @@ class Recording {
     Operation* operation = nullptr;
     std::uint64_t calls = 0;
     std::uint64_t time = 0;
+    DurationTally durations{};
   };
 
   struct Builds {
@@ -85,20 +86,29 @@ class Recording {
   /// A kernel at one of the program's shapes, over all devices.
   struct KernelLaunch {
     std::string kernel;
-    Key program = 0;
-    /// One of `devices`.
-    Key device = 0;
+    /// Of one of `devices`.
+    DeviceIdentity identity;
     std::set<Key> devices;
     layer::Shape shape;
     std::uint64_t calls = 0;
     std::uint64_t time = 0;
+    /// What the calls would take at their medians, which a disturbance hardly moves.
+    Nanoseconds typical_time{};
+    /// Of the calls that were not tuned.
+    Nanoseconds own_median{};
     std::uint64_t tuned_calls = 0;
     Extent tuned_local;
+    /// A tuning asked for another build of its kernel.
+    bool was_rebuilt = false;
+    /// For what its arguments held before a call, all that they held after one.
+    std::map<Key, std::set<Key>> digests;
     std::map<layer::NoteRecord::Topic, std::string> notes;
     std::vector<Argument> arguments;
 
     std::optional<std::string> note(layer::NoteRecord::Topic topic) const;
   };
+
+  using Launches = std::vector<std::pair<Key, KernelLaunch>>;
 
   /// A command, or with no site a build, in host time.
   struct Span {
@@ -116,7 +126,7 @@ class Recording {
   /// Call it once all records are in. The counts stay.
   void drop_times_of_wrong_clocks();
   /// Those that ran, the most device time first.
-  std::vector<std::pair<Key, KernelLaunch>> launches() const;
+  Launches launches() const;
 
   const std::int64_t start = layer::host_time();
   std::vector<Writer> processes;
@@ -135,13 +145,17 @@ class Recording {
   void take(std::size_t process, const layer::SiteRecord& record, const std::string& text);
   void take(std::size_t process, const layer::NoteRecord& record, const std::string& text);
   void take(std::size_t process, const layer::ArgumentRecord& record, const std::string& text);
+  void take(std::size_t process, const layer::DigestRecord& record, const std::string& text);
   void keep(const Span& span);
 
   bool keeps_spans_;
   std::unordered_map<Key, Site> sites_;
-  /// Only their notes and arguments.
+  /// Only their notes, arguments and digests.
   std::map<Key, KernelLaunch> launches_;
 };
+
+/// Null if it is not there.
+const Recording::KernelLaunch* find_launch(const Recording::Launches& launches, layer::Key key);
 
 /// Fills in what the recording alone can tell, hints included.
 TraceSummary summarise_recording(const Recording& recording);

@@ -99,6 +99,7 @@ Json summary_json(const TraceSummary& summary) {
     json["captures"] = json_rows(*summary.captures, [](const TraceSummary::Captured& row) {
       auto launch = launch_json(row);
       launch["spec"] = text_or_null(row.spec);
+      launch["macros"] = settings_to_json(row.macros);
       return launch;
     });
   }
@@ -107,6 +108,8 @@ Json summary_json(const TraceSummary& summary) {
       auto launch = launch_json(row);
       launch["changed_launches"] = row.launches;
       launch["tuned_local"] = row.tuned_local;
+      launch["tuned_global"] = row.tuned_global;
+      launch["parameters"] = settings_to_json(row.parameters);
       return launch;
     });
   }

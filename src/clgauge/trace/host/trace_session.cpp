@@ -1,24 +1,44 @@
 #include "clgauge/trace/host/trace_session.hpp"
 
+#include <cstdlib>
+
 #include "clgauge/os/files.hpp"
 
 namespace clgauge {
+namespace {
+
+std::optional<AppliedTunings> tunings_to_apply(const TraceOptions& options) {
+  if (options.tunings) return AppliedTunings(*options.tunings, options.allows_past_limit);
+  if (options.apply.empty()) return std::nullopt;
+  return AppliedTunings::from_file(options.apply, options.allows_past_limit);
+}
+
+/// A cache hands the driver a binary in place of the source. PyOpenCL's also changes the source each time.
+void turn_off_binary_caches(std::map<std::string, std::string>& environment) {
+  environment["PYOPENCL_NO_CACHE"] = "1";
+  environment["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
+  // Any value turns these on, so the program must not inherit them.
+  for (const auto* const variable : {"CLFFT_CACHE_PATH", "CLBLAS_CACHE_PATH", "VIENNACL_CACHE_PATH"})
+    ::unsetenv(variable);
+}
+
+}  // namespace
 
 TraceSession::TraceSession(const TraceOptions& options, const std::filesystem::path& executable)
     : command_(options.command),
-      tuned_(options.apply.empty() ? std::nullopt : std::optional(TunedSizes(options.apply))),
+      tuned_(tunings_to_apply(options)),
       injection_(executable, shared_folder_, options.preload),
       recording_(!options.out.empty()) {
   if (options.timing == "sampled" || (options.timing.empty() && options.out.empty()))
     write_file(shared_folder_.path() / layer::sampling_file, options.timing);
   if (tuned_) tuned_->write_plan(shared_folder_);
+  if (options.takes_digests) write_file(shared_folder_.path() / layer::digest_file, "");
   if (!options.capture.empty()) capture_.emplace(options, shared_folder_);
 }
 
 std::map<std::string, std::string> TraceSession::environment() const {
   auto environment = injection_.environment();
-  // PyOpenCL's cache hands the driver a binary, or a source that is different each time.
-  if (tuned_ || capture_) environment["PYOPENCL_NO_CACHE"] = "1";
+  if (tuned_ || capture_) turn_off_binary_caches(environment);
   return environment;
 }
 

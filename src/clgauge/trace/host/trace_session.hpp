@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include "clgauge/trace/host/applied_tunings.hpp"
 #include "clgauge/trace/host/capture.hpp"
 #include "clgauge/trace/host/injection.hpp"
 #include "clgauge/trace/host/trace.hpp"
-#include "clgauge/trace/host/tuned_sizes.hpp"
 
 namespace clgauge {
 
@@ -24,7 +24,7 @@ class TraceSession {
 
  private:
   std::vector<std::string> command_;
-  std::optional<TunedSizes> tuned_;
+  std::optional<AppliedTunings> tuned_;
   SharedFolder shared_folder_;
   Injection injection_;
   std::optional<Capture> capture_;

@@ -4,6 +4,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/text/strings.hpp"
@@ -29,6 +31,17 @@ std::filesystem::path find_executable(const std::string& name) {
   }
   throw InputError(
       fmt::format("{0}: there is no such program on PATH. For one in this folder, write ./{0}.", name));
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-./").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return word + '\'';
 }
 
 Ending run_traced_program(Process::Command command, const std::function<void()>& poll) {

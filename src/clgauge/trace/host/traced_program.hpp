@@ -8,6 +8,9 @@ namespace clgauge {
 /// As a shell would. Throws InputError.
 std::filesystem::path find_executable(const std::string& name);
 
+/// Quoted for a shell, where it needs to be.
+std::string shell_word(const std::string& text);
+
 /// Runs a child that, unlike a worker, keeps our streams, signal settings and process group. Signals that
 /// would end us are passed on to it, and stay blocked afterwards. Calls `poll` every few milliseconds, and
 /// once more after the end.

@@ -12,13 +12,6 @@ namespace {
 
 using Kind = ArgumentRecord::Kind;
 
-template <class Handle>
-Handle handle_in(const GivenArgument& given) {
-  void* handle = nullptr;
-  if (given.bytes.size() == sizeof handle) std::memcpy(&handle, given.bytes.data(), sizeof handle);
-  return static_cast<Handle>(handle);
-}
-
 void describe_sampler(cl_sampler sampler, ArgumentRecord& record) {
   const auto fact = [&](cl_sampler_info name) {
     return ask<cl_uint>(driver.clGetSamplerInfo, sampler, name);
@@ -30,22 +23,31 @@ void describe_sampler(cl_sampler sampler, ArgumentRecord& record) {
 }
 
 void describe_image(cl_mem_object_type type, CapturedArgument& argument) {
-  const std::map<cl_mem_object_type, std::size_t> dimensions{
-      {CL_MEM_OBJECT_IMAGE1D, 1}, {CL_MEM_OBJECT_IMAGE2D, 2}, {CL_MEM_OBJECT_IMAGE3D, 3}};
-  const std::map<cl_channel_order, std::size_t> lanes{{CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}};
-  const auto [order, channel] = ask<cl_image_format>(driver.clGetImageInfo, argument.memory, CL_IMAGE_FORMAT);
-  const auto* const known = std::ranges::find(channel_types, channel, &ChannelType::code);
-  if (!dimensions.contains(type) || !lanes.contains(order) || known == channel_types.end() ||
-      known->is_normalized)
-    throw Error("'" + argument.name + "' is a pipe, or an image of a kind or format that specs lack");
-  const auto side = [&](cl_image_info name) {
-    return ask<size_t>(driver.clGetImageInfo, argument.memory, name);
-  };
-  const std::array sides{side(CL_IMAGE_WIDTH), side(CL_IMAGE_HEIGHT), side(CL_IMAGE_DEPTH)};
+  const std::map<cl_mem_object_type, std::vector<cl_image_info>> sides_by_type{
+      {CL_MEM_OBJECT_IMAGE1D, {CL_IMAGE_WIDTH}},
+      {CL_MEM_OBJECT_IMAGE2D, {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT}},
+      {CL_MEM_OBJECT_IMAGE3D, {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH}},
+      {CL_MEM_OBJECT_IMAGE1D_ARRAY, {CL_IMAGE_WIDTH, CL_IMAGE_ARRAY_SIZE}},
+      {CL_MEM_OBJECT_IMAGE2D_ARRAY, {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_ARRAY_SIZE}}};
+  if (!sides_by_type.contains(type)) throw Error("'" + argument.name + "' is a pipe or an image1d_buffer_t");
+  const auto format = ask<cl_image_format>(driver.clGetImageInfo, argument.memory, CL_IMAGE_FORMAT);
+  const auto* const order =
+      std::ranges::find(channel_orders, format.image_channel_order, &ChannelOrder::code);
+  const auto* const channel =
+      std::ranges::find(channel_types, format.image_channel_data_type, &ChannelType::code);
+  if (order == channel_orders.end() || channel == channel_types.end() ||
+      ImageFormat{*order, *channel}.pixel().lanes == 3)
+    throw Error("'" + argument.name + "' is an image with a vendor's format, or with three separate lanes");
+  std::vector<std::size_t> sides;
+  for (const auto side : sides_by_type.at(type))
+    sides.push_back(ask<size_t>(driver.clGetImageInfo, argument.memory, side));
   auto& record = argument.record;
   record.kind = Kind::image;
-  record.type = {known->scalar, lanes.at(order)};
-  record.image = Extent::from({sides.data(), dimensions.at(type)});
+  record.type = ImageFormat{*order, *channel}.pixel();
+  record.image = Extent::from(sides);
+  record.is_array = sides_by_type.at(type).back() == CL_IMAGE_ARRAY_SIZE;
+  record.channel_order = static_cast<std::size_t>(order - channel_orders.begin());
+  record.channel_type = static_cast<std::size_t>(channel - channel_types.begin());
   record.bytes = record.image.total() * record.type.size();
   argument.parts = {{argument.memory, 0, record.bytes}};
 }
@@ -68,17 +70,18 @@ CapturedArgument describe_argument(const Parameter& parameter, const GivenArgume
   if (given.is_svm) throw Error("'" + parameter.name + "' is an SVM pointer");
   if (parameter.type == "queue_t") throw Error("'" + parameter.name + "' is a device queue");
   CapturedArgument argument{.record = {.bytes = given.size}, .name = parameter.name};
-  if (const auto type = parse_element_type(parameter.type)) {
+  if (parameter.element) {
     argument.record.has_type = true;
-    argument.record.type = *type;
+    argument.record.type = *parameter.element;
   }
-  const bool is_image = parameter.type.starts_with("image") && parameter.type.ends_with("d_t");
+  const bool is_image =
+      parameter.type.starts_with("image") && parameter.type.ends_with("_t") && !parameter.element;
   if (parameter.type == "sampler_t") {
-    describe_sampler(handle_in<cl_sampler>(given), argument.record);
+    describe_sampler(given.as_handle<cl_sampler>(), argument.record);
   } else if (parameter.space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
     argument.record.kind = Kind::local_memory;
   } else if (parameter.space != CL_KERNEL_ARG_ADDRESS_PRIVATE || is_image) {
-    describe_memory(handle_in<cl_mem>(given), argument);
+    describe_memory(given.as_handle<cl_mem>(), argument);
   } else {
     argument.value = given.bytes;
   }

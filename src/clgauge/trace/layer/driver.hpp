@@ -46,5 +46,6 @@ void hook_kernels(cl_icd_dispatch& table);
 void hook_launches(cl_icd_dispatch& table);
 void hook_transfers(cl_icd_dispatch& table);
 void hook_waiting(cl_icd_dispatch& table);
+void hook_contexts(cl_icd_dispatch& table);
 
 }  // namespace clgauge::layer

@@ -32,7 +32,8 @@ cl_icd_dispatch hooked_table(const cl_icd_dispatch& beneath, std::size_t entries
   for (const auto hook :
        {hook_queues, hook_events, hook_programs, hook_kernels, hook_launches, hook_transfers})
     hook(table);
-  if (layer_options().captures()) hook_waiting(table);
+  if (layer_options().needs_arguments()) hook_waiting(table);
+  if (layer_options().rebuilds) hook_contexts(table);
   announce_start();
   return table;
 }

@@ -33,7 +33,7 @@ bool report_if_ended(Queue::Pending pending) {
   timing.start = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
   timing.end = ask<cl_ulong>(driver.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
   timing.host_seen = host_time();
-  if (sampling != nullptr) sampling->tell(timing.end - timing.start);
+  if (sampling != nullptr) sampling->tell(timing.end - timing.start, timing.weight);
   send(timing);
   return true;
 }

@@ -66,7 +66,7 @@ void hook_kernels(cl_icd_dispatch& table) {
   table.clCreateKernel = create_kernel;
   table.clCreateKernelsInProgram = create_kernels;
   table.clCloneKernel = clone_kernel;
-  if (!layer_options().captures()) return;
+  if (!layer_options().needs_arguments()) return;
   table.clSetKernelArg = set_argument;
   table.clSetKernelArgSVMPointer = set_svm_argument;
   table.clSetKernelExecInfo = set_execution_info;

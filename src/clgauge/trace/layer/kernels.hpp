@@ -6,6 +6,13 @@ namespace clgauge::layer {
 
 /// What clSetKernelArg was given.
 struct GivenArgument {
+  template <class Handle>
+  Handle as_handle() const {
+    void* handle = nullptr;
+    if (bytes.size() == sizeof handle) std::memcpy(&handle, bytes.data(), sizeof handle);
+    return static_cast<Handle>(handle);
+  }
+
   std::size_t size = 0;
   /// Empty for a null pointer.
   std::string bytes{};
@@ -20,7 +27,7 @@ struct KernelObject {
   /// Of the program and the name.
   Key key = 0;
 
-  // Only when capturing.
+  // Only where the layer needs them.
   std::map<cl_uint, GivenArgument> arguments;
   bool reaches_svm = false;
 };

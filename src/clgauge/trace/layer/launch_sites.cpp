@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clgauge/source/group_dependence.hpp"
+#include "clgauge/trace/layer/rebuilt_kernels.hpp"
 
 namespace clgauge::layer {
 namespace {
@@ -18,26 +19,26 @@ std::string why_local_size_stays(const KernelObject& kernel) {
   return obstacle.empty() ? find_group_dependence(compilation, kernel.name) : obstacle;
 }
 
-bool is_to_be_captured(const KernelObject& kernel) {
-  const auto& wanted = layer_options().wanted_kernels;
-  return layer_options().captures() && (wanted.empty() || std::ranges::count(wanted, kernel.name) > 0);
+bool is_wanted(const std::string& name_or_key) {
+  return std::ranges::count(layer_options().wanted, name_or_key) > 0;
 }
 
 /// Null unless the closest tuning of the launch may be used.
-const TunedSize* usable_tuning(Key launch, const Queue& queue) {
-  const auto tunings = layer_options().tuned_sizes.find(launch);
-  if (tunings == layer_options().tuned_sizes.end()) return nullptr;
-  const auto* const closest = closest_to(queue.identity, tunings->second);
-  return closest != nullptr && closest->size.is_usable ? &closest->size : nullptr;
+const PlannedChange* usable_tuning(Key launch, const Queue& queue) {
+  const auto changes = layer_options().changes.find(launch);
+  if (changes == layer_options().changes.end()) return nullptr;
+  const auto* const closest = closest_to(queue.identity, changes->second);
+  return closest != nullptr && closest->geometry.is_usable ? closest : nullptr;
 }
 
-/// Nothing unless it would change the launch.
-std::optional<Extent> tuned_local_size(Key launch, const Queue& queue, const Shape& shape) {
-  const auto* const tuned = usable_tuning(launch, queue);
-  if (tuned == nullptr || shape.global.total() == 1) return std::nullopt;
-  const auto& local = tuned->local;
-  const bool fits = local.empty() || local.dimensions() == shape.global.dimensions();
-  return fits && local != shape.local ? std::optional(local) : std::nullopt;
+/// A recipe says how the kernel follows its local size. Without one, the kernel must not depend on it.
+bool suits_launch(const PlannedChange& change, const Shape& shape, bool depends_on_group) {
+  const auto& [launch, is_usable, local, global] = change.geometry;
+  const auto fits = [&](const Extent& size) {
+    return size.empty() || size.dimensions() == shape.global.dimensions();
+  };
+  if (!fits(local) || !fits(global)) return false;
+  return change.rebuilds() || (!depends_on_group && shape.global.total() != 1 && local != shape.local);
 }
 
 class LaunchSites {
@@ -69,17 +70,23 @@ class LaunchSites {
 
     auto& [shapes, why_stays] = kernels_[kernel.key];
     if (++shapes == 1 && layer_options().needs_sources()) why_stays = why_local_size_stays(kernel);
-    site.awaits_capture = !shape.global.empty() && is_to_be_captured(kernel);
-    site.launches_to_skip = shapes > eager_shapes ? launches_before_late_capture : 0;
+    const bool is_hot = is_wanted(std::to_string(launch));
+    site.awaits_capture = layer_options().captures() && !shape.global.empty() &&
+                          (layer_options().wanted.empty() || is_hot || is_wanted(kernel.name));
+    site.launches_to_skip = shapes > eager_shapes && !is_hot ? launches_before_late_capture : 0;
+    site.takes_digests = layer_options().takes_digests && layer_options().changes.contains(launch);
+    if (!why_stays.empty()) send(NoteRecord{launch, NoteRecord::Topic::keeps_local_size}, why_stays);
 
-    if (!why_stays.empty()) {
-      send(NoteRecord{launch, NoteRecord::Topic::keeps_local_size}, why_stays);
-    } else if (const auto local = tuned_local_size(launch, queue, shape)) {
-      site.uses_tuned = record.is_tuned = true;
-      site.tuned_local = record.tuned_local = *local;
-      record.site = site.tuned_key();
-      send(record, kernel.name);
-    }
+    const auto* const change = usable_tuning(launch, queue);
+    if (change == nullptr || !suits_launch(*change, shape, !why_stays.empty())) return site;
+    site.change = change;
+    site.uses_tuned = record.is_tuned = true;
+    record.site = site.tuned_key();
+    record.is_rebuilt = change->rebuilds();
+    record.tuned_global = change->rebuilds() ? change->geometry.global : shape.global;
+    record.tuned_local = change->geometry.local;
+    if (change->rebuilds()) record.program = rebuilt_program_key(kernel, *change);
+    send(record, kernel.name);
     return site;
   }
 
@@ -89,6 +96,17 @@ class LaunchSites {
 };
 
 }  // namespace
+
+void LaunchSite::stop_tuning(cl_int code) {
+  if (uses_tuned.exchange(false)) send(NoteRecord{launch, NoteRecord::Topic::refused}, std::to_string(code));
+}
+
+void LaunchSite::wait_for_room(std::int64_t bytes) {
+  bytes_wanted = bytes;
+  time_of_last_try = own_sampling.total_ns();
+  lacks_room = true;
+  awaits_capture = true;
+}
 
 LaunchSite& find_launch_site(const KernelObject& kernel, const Queue& queue, const Shape& shape) {
   return per_process<LaunchSites>().find(kernel, queue, shape);

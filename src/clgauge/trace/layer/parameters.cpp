@@ -1,9 +1,28 @@
 #include "clgauge/trace/layer/parameters.hpp"
 
 #include "clgauge/core/error.hpp"
+#include "clgauge/source/declarations.hpp"
 #include "clgauge/text/strings.hpp"
 
 namespace clgauge::layer {
+namespace {
+
+void resolve_types(std::vector<Parameter>& parameters, const Compilation& compilation) {
+  std::optional<Declarations> declarations;
+  for (auto& [name, type, space, element] : parameters) {
+    element = parse_element_type(type);
+    if (element) continue;
+    if (!declarations) declarations.emplace(compilation);
+    const auto declared = declarations->type_named(type);
+    if (!declared || declared->is_struct()) continue;
+    element = declared->element();
+    // Tuning may change a typedef's lanes, while the buffer stays as it is.
+    const bool is_buffer = space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    if (is_buffer && element->lanes != 3) element->lanes = 1;
+  }
+}
+
+}  // namespace
 
 std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject& kernel,
                                                               const Queue& queue) {
@@ -30,6 +49,7 @@ std::shared_ptr<const std::vector<Parameter>> read_parameters(const KernelObject
                      ask<cl_uint>(driver.clGetKernelArgInfo, copy.get(), i, CL_KERNEL_ARG_ADDRESS_QUALIFIER)};
     if (parameters[i].name.empty()) parameters[i].name = "argument" + std::to_string(i);
   }
+  resolve_types(parameters, kernel.program->compilation);
   return known.put(kernel.key, std::make_shared<const std::vector<Parameter>>(std::move(parameters)));
 }
 

@@ -10,6 +10,8 @@ struct Parameter {
   /// Without a pointer's star.
   std::string type;
   cl_kernel_arg_address_qualifier space;
+  /// Nothing for a struct, and for a typedef that the driver decides.
+  std::optional<ElementType> element{};
 };
 
 /// Builds a copy of the program to learn them, since adding -cl-kernel-arg-info to the program's own build

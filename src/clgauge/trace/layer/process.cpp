@@ -8,7 +8,6 @@
 
 #include "clgauge/os/files.hpp"
 #include "clgauge/text/strings.hpp"
-#include "clgauge/trace/wire/identity_text.hpp"
 #include "clgauge/trace/wire/ring.hpp"
 
 namespace clgauge::layer {
@@ -29,16 +28,14 @@ LayerOptions read_layer_options() {
   given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.shared_folder / sampling_file);
   given.applies = std::filesystem::exists(given.shared_folder / plan_file);
   const auto plan = given.applies ? read_file(given.shared_folder / plan_file, max_option_file_bytes) : "";
-  for (std::size_t at = 0; at + sizeof(TunedSize) <= plan.size();) {
-    TunedSize size;
-    std::memcpy(&size, &plan[at], sizeof size);
-    const auto device = identity_from_text(plan.substr(at + sizeof size, size.text_size));
-    given.tuned_sizes[size.launch].push_back({device, size});
-    at += sizeof size + size.text_size;
+  for (const auto& change : changes_in(plan)) {
+    given.changes[change.geometry.launch].push_back(change);
+    given.rebuilds = given.rebuilds || (change.rebuilds() && change.geometry.is_usable);
   }
+  given.takes_digests = std::filesystem::exists(given.shared_folder / digest_file);
   given.capture_budget = map_shared<std::atomic<std::int64_t>>(given.shared_folder / budget_file);
   if (given.captures())
-    given.wanted_kernels = split(read_file(given.shared_folder / wanted_file, max_option_file_bytes), "\n");
+    given.wanted = split(read_file(given.shared_folder / wanted_file, max_option_file_bytes), "\n");
   return given;
 }
 
@@ -101,6 +98,10 @@ class Outbox {
 const LayerOptions& layer_options() {
   static const auto* const given = new LayerOptions(read_layer_options());
   return *given;
+}
+
+std::filesystem::path snapshot_folder_of(Key launch) {
+  return layer_options().shared_folder / snapshot_folder / std::to_string(launch);
 }
 
 void send(const Record& record, std::string_view text) { per_process<Outbox>().send(record, text); }

@@ -11,36 +11,35 @@
 #include <unordered_map>
 #include <vector>
 
-#include "clgauge/device/device_identity.hpp"
-#include "clgauge/trace/wire/records.hpp"
+#include "clgauge/trace/wire/plan.hpp"
 
 namespace clgauge::layer {
 
 /// What the command asks of the layer.
 struct LayerOptions {
-  struct Tuned {
-    DeviceIdentity device;
-    TunedSize size;
-  };
-
   bool captures() const { return capture_budget != nullptr; }
   /// Whether sources are read with their headers and kept.
   bool needs_sources() const { return captures() || applies; }
+  /// Whether it follows the arguments of kernels, and calls the driver with the program's handles.
+  bool needs_arguments() const { return captures() || rebuilds || takes_digests; }
 
   std::filesystem::path shared_folder;
   bool preloads = false;
   bool samples_gpus = false;
   bool samples_cpus = false;
   bool applies = false;
+  bool rebuilds = false;
+  bool takes_digests = false;
   /// By launch.
-  std::map<Key, std::vector<Tuned>> tuned_sizes;
+  std::map<Key, std::vector<PlannedChange>> changes;
   /// Shared by all processes.
   std::atomic<std::int64_t>* capture_budget = nullptr;
   /// Empty for all.
-  std::vector<std::string> wanted_kernels;
+  std::vector<std::string> wanted;
 };
 
 const LayerOptions& layer_options();
+std::filesystem::path snapshot_folder_of(Key launch);
 
 void send(const Record& record, std::string_view text = {});
 /// Makes the process known, even if it never sends anything.

@@ -56,7 +56,7 @@ cl_command_queue create_profiled(bool may_add, Properties own_properties, const 
   if (handle == nullptr) return nullptr;
   const auto queue =
       register_queue(handle, profiled != nullptr ? std::optional(std::move(own_properties)) : std::nullopt);
-  if (queue && layer_options().captures()) {
+  if (queue && layer_options().needs_arguments()) {
     driver.clRetainContext(queue->context());
     driver.clRetainDevice(queue->device);
     queue->references = 1;

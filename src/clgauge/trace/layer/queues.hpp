@@ -32,8 +32,8 @@ struct Queue {
   /// Where the layer added profiling: the property list that the program gave, which may be empty.
   std::optional<std::vector<cl_queue_properties>> own_properties;
 
-  /// When capturing: the program's references. Until the last goes, the layer holds the context and the
-  /// device, whose handles it uses, and which the program may release before the queue.
+  /// Where the layer needs arguments: the program's references. Until the last goes, the layer holds the
+  /// context and the device, whose handles it uses, and which the program may release before the queue.
   std::atomic<int> references{0};
   /// Not where clFinish would then return early, since a wait flushes the queue.
   bool may_wait_before_finish = false;

@@ -20,7 +20,11 @@ class Sampling {
     return 0;
   }
 
-  void tell(std::uint64_t duration_ns) { latest_ns_ = duration_ns; }
+  void tell(std::uint64_t duration_ns, std::uint64_t weight) {
+    latest_ns_ = duration_ns;
+    total_ns_ += duration_ns * weight;
+  }
+  std::uint64_t total_ns() const { return total_ns_; }
 
  private:
   static constexpr std::uint64_t always_timed = 100;
@@ -29,6 +33,7 @@ class Sampling {
 
   std::atomic<std::uint64_t> launches_{0};
   std::atomic<std::uint64_t> latest_ns_{0};
+  std::atomic<std::uint64_t> total_ns_{0};
   std::atomic<std::uint32_t> skipped_{0};
 };
 

@@ -1,131 +1,110 @@
 #include "clgauge/trace/layer/snapshot.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/descriptor.hpp"
 #include "clgauge/os/files.hpp"
 #include "clgauge/text/units.hpp"
+#include "clgauge/trace/layer/content_store.hpp"
+#include "clgauge/trace/layer/contents.hpp"
+#include "clgauge/trace/layer/events.hpp"
+#include "clgauge/trace/layer/likeness.hpp"
 #include "clgauge/trace/layer/waiting.hpp"
 
 namespace clgauge::layer {
 namespace {
 
-constexpr std::size_t piece_bytes = 16U << 20U;
-
-bool has_content(const CapturedArgument& argument) {
-  return argument.record.kind == ArgumentRecord::Kind::buffer ||
-         argument.record.kind == ArgumentRecord::Kind::image;
-}
-
-void require_success(cl_int code) {
-  if (code != CL_SUCCESS) throw Error("reading its memory failed with error " + std::to_string(code));
-}
-
-/// Through a buffer of our own, since the program's may forbid the host to read it.
-void copy_to_file(const Queue& queue, const MemoryPart& part, const Extent& image, const Descriptor& file) {
-  if (part.bytes == 0) return;
-  std::string piece(image.empty() ? std::min(part.bytes, piece_bytes) : part.bytes, '\0');
-  cl_int code = CL_SUCCESS;
-  const std::unique_ptr<_cl_mem, cl_int (*)(cl_mem)> staging(
-      driver.clCreateBuffer(queue.context(), CL_MEM_READ_WRITE, piece.size(), nullptr, &code),
-      driver.clReleaseMemObject);
-  require_success(code);
-  for (std::size_t done = 0; done < part.bytes; done += piece.size()) {
-    const auto size = std::min(piece.size(), part.bytes - done);
-    const std::array<size_t, 3> corner{};
-    const std::array region{image[0], image[1], image[2]};
-    require_success(image.empty()
-                        ? driver.clEnqueueCopyBuffer(queue.handle, part.memory, staging.get(),
-                                                     part.offset + done, 0, size, 0, nullptr, nullptr)
-                        : driver.clEnqueueCopyImageToBuffer(queue.handle, part.memory, staging.get(),
-                                                            corner.data(), region.data(), 0, 0, nullptr,
-                                                            nullptr));
-    require_success(driver.clFinish(queue.handle));
-    require_success(driver.clEnqueueReadBuffer(queue.handle, staging.get(), CL_TRUE, 0, size, piece.data(), 0,
-                                               nullptr, nullptr));
-    if (!file.write_all({piece.data(), size}))
-      throw Error("its data cannot be saved: " + last_system_error());
-  }
+void write_content(const Queue& queue, const CapturedArgument& argument, Key content) {
+  const Descriptor file(::open(ContentStore::file_of(content).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  read_content(queue, argument, [&](std::string_view piece) {
+    if (!file || !file.write_all(piece)) throw Error("its data cannot be saved: " + last_system_error());
+  });
 }
 
 }  // namespace
 
-Snapshot::Snapshot(Key launch, const KernelObject& kernel, const Queue& queue)
-    : launch_(launch),
-      kernel_(kernel),
-      queue_(queue),
-      folder_(layer_options().shared_folder / snapshot_folder / std::to_string(launch)) {}
+bool claim_capture(LaunchSite& site) {
+  if (!site.awaits_capture || site.launches_to_skip-- > 0) return false;
+  site.launches_to_skip = 0;
+  if (site.lacks_room) {
+    // Each try may read all its memory, so they grow rarer.
+    const auto time = site.own_sampling.total_ns();
+    if (time <= 2 * site.time_of_last_try) return false;
+    site.time_of_last_try = time;
+    if (!per_process<ContentStore>().could_free(site, site.bytes_wanted)) return false;
+  }
+  return site.awaits_capture.exchange(false);
+}
 
 void Snapshot::save_before(std::span<const cl_event> wait_list) try {
   if (!may_wait()) {
-    is_worth_another_try_ = true;
+    site_.awaits_capture = true;
     throw Error(
         "it was only launched from a callback or while a user event was open, where waiting could hang");
   }
   // Another process may have been first.
-  owns_folder_ = std::filesystem::create_directory(folder_);
+  owns_folder_ = std::filesystem::create_directory(snapshot_folder_of(site_.launch));
   if (!owns_folder_) return;
   arguments_ = describe_arguments(kernel_, queue_);
-  reserve_room();
-  if (!wait_list.empty())
-    require_success(driver.clWaitForEvents(static_cast<cl_uint>(wait_list.size()), wait_list.data()));
-  save_memory(".before");
+  wait_for_device(queue_, wait_list);
+  collect_finished();  // The times decide who gets the room.
+  save_memory(&ArgumentRecord::before);
 } catch (const std::exception& error) {
   give_up(error.what());
 }
 
 void Snapshot::save_after(bool was_launched) try {
   if (!was_launched) {
-    is_worth_another_try_ = true;
     discard();
+    site_.awaits_capture = true;
   }
   if (!owns_folder_) return;
-  save_memory(".after");
-  write_file(folder_ / "source.cl", kernel_.program->compilation.text);
-  for (auto& argument : arguments_) {
-    argument.record.launch = launch_;
-    send(argument.record, argument.name + '\0' + argument.value);
+  wait_for_device(queue_);
+  collect_finished();
+  save_memory(&ArgumentRecord::after);
+  write_file(snapshot_folder_of(site_.launch) / "source.cl", kernel_.program->compilation.text);
+  for (cl_uint i = 0; i < arguments_.size(); ++i) {
+    auto& record = arguments_[i].record;
+    record.launch = site_.launch;
+    record.likeness = likeness_of(kernel_, i, rule_kind_of(record.kind));
+    send(record, arguments_[i].name + '\0' + arguments_[i].value);
   }
-  send(NoteRecord{launch_, NoteRecord::Topic::captured}, kernel_.program->compilation.options);
+  send(NoteRecord{site_.launch, NoteRecord::Topic::captured}, kernel_.program->compilation.options);
+  per_process<ContentStore>().complete(site_);
 } catch (const std::exception& error) {
   give_up(error.what());
 }
 
-void Snapshot::reserve_room() {
-  std::int64_t needed = 0;
-  for (const auto& argument : arguments_)
-    needed += has_content(argument) ? 2 * static_cast<std::int64_t>(argument.record.bytes) : 0;
-  auto left = layer_options().capture_budget->load();
-  do {
-    if (needed > left) {
-      throw Error("its buffers take " + format_bytes(needed) + " before and after, and " +
+void Snapshot::save_memory(Content ArgumentRecord::*moment) {
+  for (auto& argument : arguments_) {
+    if (!has_content(argument)) continue;
+    auto& content = argument.record.*moment = identify_content(queue_, argument);
+    content.process = ::getpid();
+    if (content.is_uniform) continue;
+    const auto bytes = static_cast<std::int64_t>(argument.record.bytes);
+    const auto room = per_process<ContentStore>().reserve(site_, content.key, bytes);
+    if (room == ContentStore::Room::is_saved) continue;
+    lacks_room_ = room == ContentStore::Room::is_lacking;
+    new_bytes_ += bytes;
+    if (lacks_room_) {
+      const auto left = layer_options().capture_budget->load() + new_bytes_ - bytes;
+      throw Error("its buffers take " + format_bytes(new_bytes_) + " or more before and after, and " +
                   format_bytes(left) + " was left. Raise --capture-limit, or name it with --kernel");
     }
-  } while (!layer_options().capture_budget->compare_exchange_weak(left, left - needed));
-  reserved_ = needed;
-}
-
-void Snapshot::save_memory(const char* moment) const {
-  require_success(driver.clFinish(queue_.handle));
-  for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    if (!has_content(arguments_[i])) continue;
-    const auto path = folder_ / (std::to_string(i) + moment);
-    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-    if (!file) throw Error("its data cannot be saved: " + last_system_error());
-    for (const auto& part : arguments_[i].parts) copy_to_file(queue_, part, arguments_[i].record.image, file);
+    write_content(queue_, argument, content.key);
   }
 }
 
 void Snapshot::discard() {
-  std::error_code ignored;
-  if (std::exchange(owns_folder_, false)) std::filesystem::remove_all(folder_, ignored);
-  *layer_options().capture_budget += std::exchange(reserved_, 0);
+  if (std::exchange(owns_folder_, false)) per_process<ContentStore>().release(site_);
 }
 
 void Snapshot::give_up(const std::string& reason) {
   discard();
-  send(NoteRecord{launch_, NoteRecord::Topic::not_captured}, reason);
+  send(NoteRecord{site_.launch, NoteRecord::Topic::not_captured}, reason);
+  if (lacks_room_) site_.wait_for_room(new_bytes_);
 }
 
 }  // namespace clgauge::layer

@@ -61,6 +61,8 @@ bool may_wait() {
   return open.events.empty() && callbacks_running == 0;
 }
 
+bool is_in_callback() { return callbacks_running > 0; }
+
 void hook_waiting(cl_icd_dispatch& table) {
   table.clCreateUserEvent = create_user_event;
   table.clSetUserEventStatus = set_user_event_status;

@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <variant>
 
@@ -23,11 +24,14 @@ inline constexpr const char* layer_list_file = "layers";
 inline constexpr const char* layer_link = "layer.so";
 /// Where launches may be sampled: the text "sampled" for every device, and none for all but CPUs.
 inline constexpr const char* sampling_file = "sampling";
-/// With --apply: each TunedSize, followed by its text.
+/// With --apply: see plan.hpp.
 inline constexpr const char* plan_file = "plan";
-/// With --capture: the bytes that may still be saved, the kernels asked for, and a folder for each snapshot.
+/// If it exists, some of the planned launches send a DigestRecord.
+inline constexpr const char* digest_file = "digests";
+/// With --capture: the bytes that may still be saved, and the kernels' names or the launches' keys asked for.
 inline constexpr const char* budget_file = "budget";
 inline constexpr const char* wanted_file = "wanted";
+/// It has a folder for each launch's source, and a file for each content.
 inline constexpr const char* snapshot_folder = "snapshots";
 
 /// FNV-1a, since keys are kept in files.
@@ -53,14 +57,19 @@ struct Shape {
   Extent local{};
 };
 
-/// Text: the identity of the device that it was tuned on.
-struct TunedSize {
-  Key launch = 0;
-  Extent local{};
-  /// A tuning that may not be used is sent too, so that another board's does not take its place.
-  bool is_usable = false;
-  std::size_t text_size = 0;
+/// What a buffer or an image held.
+struct Content {
+  Key key = 0;
+  /// The one that saved it.
+  int process = 0;
+  /// Every lane is `value`, and there is no file.
+  bool is_uniform = false;
+  double value = 0;
 };
+
+inline std::string content_file_name(Key content, int process) {
+  return std::to_string(content) + '-' + std::to_string(process);
+}
 
 /// Text: its name.
 struct ProcessRecord {};
@@ -99,6 +108,8 @@ struct SiteRecord {
   /// As the program gave it. Empty for the site that gathers a kernel's shapes past the limit.
   Shape shape{};
   bool is_tuned = false;
+  bool is_rebuilt = false;
+  Extent tuned_global{};
   Extent tuned_local{};
 };
 
@@ -124,9 +135,10 @@ struct TimingRecord {
   std::uint64_t end = 0;
 };
 
-/// Text: the reason, or for `captured` the build options.
+/// Text: the reason. For `captured` it is the build options, for `refused` the driver's code, and for
+/// `other_argument` that argument's index.
 struct NoteRecord {
-  enum class Topic { keeps_local_size, refused, not_captured, captured };
+  enum class Topic { keeps_local_size, refused, other_argument, not_captured, captured, evicted };
 
   Key launch = 0;
   Topic topic = Topic::captured;
@@ -138,21 +150,37 @@ struct ArgumentRecord {
 
   Key launch = 0;
   Kind kind = Kind::value;
-  /// False for a struct or a typedef, which is then taken as bytes.
+  /// False for a struct, and for a typedef that the driver decides, which is then taken as bytes.
   bool has_type = false;
   ElementType type{ScalarType::u8};
   std::uint64_t bytes = 0;
   /// An alias starts `offset` bytes into the argument `owner`.
   std::size_t owner = 0;
   std::uint64_t offset = 0;
+  /// Of an image array, the last size counts the layers.
   Extent image{};
+  bool is_array = false;
+  /// Positions in channel_orders and channel_types.
+  std::size_t channel_order = 0;
+  std::size_t channel_type = 0;
+  Content before{};
+  Content after{};
+  /// See likeness_of().
+  Key likeness = 0;
   bool normalized = false;
   bool linear = false;
   /// Counted from CL_ADDRESS_NONE.
   unsigned addressing = 0;
 };
 
+/// Of all that a launch's arguments held.
+struct DigestRecord {
+  Key launch = 0;
+  Key before = 0;
+  Key after = 0;
+};
+
 using Record = std::variant<EnqueueRecord, TimingRecord, ProcessRecord, DeviceRecord, BuildRecord, SiteRecord,
-                            NoteRecord, ArgumentRecord>;
+                            NoteRecord, ArgumentRecord, DigestRecord>;
 
 }  // namespace clgauge::layer
