@@ -44,6 +44,7 @@ ArgumentMemory::ArgumentMemory(Session session, ArgumentPlan argument, std::uint
   if (plan().access == Access::inout) {
     saved_ = allocate_like(session_, memory_);
     write_memory(session_, saved_, initial_);
+    changed_ = span_changed_by_a_run(argument_, initial_);
   }
 }
 
@@ -70,6 +71,7 @@ cl::Memory ArgumentMemory::tail(std::size_t offset) const {
 }
 
 void ArgumentMemory::refresh() const {
+  is_reset_in_full_ = false;
   if (!guard_.empty()) {
     for (const auto offset : {std::size_t{0}, guard_.size() + size_}) {
       checked([&] {
@@ -82,7 +84,9 @@ void ArgumentMemory::refresh() const {
 }
 
 void ArgumentMemory::reset() const {
-  if (plan().access == Access::inout) copy_memory(session_, saved_, memory_);
+  if (plan().access != Access::inout) return;
+  if (!changed_ || !std::exchange(is_reset_in_full_, true)) return copy_memory(session_, saved_, memory_);
+  copy_buffer_part(session_, saved_, memory_, changed_->offset, changed_->bytes);
 }
 
 const Bytes& ArgumentMemory::read() const {

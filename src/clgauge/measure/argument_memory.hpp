@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clgauge/measure/changed_span.hpp"
 #include "clgauge/opencl/session.hpp"
 #include "clgauge/spec/plan.hpp"
 
@@ -59,6 +60,9 @@ class ArgumentMemory {
   cl::Memory memory_;
   cl::Memory saved_;
   Bytes initial_;
+  std::optional<ByteSpan> changed_;
+  /// Since refresh(), there has been a reset() of all of it.
+  mutable bool is_reset_in_full_ = false;
   mutable Bytes last_read_;
 };
 

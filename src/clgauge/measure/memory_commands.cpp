@@ -75,6 +75,13 @@ void copy_memory(const Session& session, const cl::Memory& from, const cl::Memor
   });
 }
 
+void copy_buffer_part(const Session& session, const cl::Memory& from, const cl::Memory& to,
+                      std::size_t offset, std::size_t bytes) {
+  checked([&] {
+    return session.queue().enqueueCopyBuffer(as_buffer(from), as_buffer(to), offset, offset, bytes);
+  });
+}
+
 void write_memory(const Session& session, const cl::Memory& memory, std::span<const std::byte> content) {
   checked([&] {
     return is_buffer(memory) ? session.queue().enqueueWriteBuffer(as_buffer(memory), CL_TRUE, 0,

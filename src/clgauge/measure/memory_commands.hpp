@@ -15,6 +15,8 @@ std::size_t content_size(const cl::Memory& memory);
 cl::Memory allocate_like(const Session& session, const cl::Memory& memory);
 
 void copy_memory(const Session& session, const cl::Memory& from, const cl::Memory& to);
+void copy_buffer_part(const Session& session, const cl::Memory& from, const cl::Memory& to,
+                      std::size_t offset, std::size_t bytes);
 void write_memory(const Session& session, const cl::Memory& memory, std::span<const std::byte> content);
 void read_memory(const Session& session, const cl::Memory& memory, std::span<std::byte> content);
 
