@@ -211,6 +211,62 @@ def uncapturable():
     bump(1, items=1 << 16)
 
 
+def small_writes():
+    values = upload(np.zeros(8192, np.int32))
+    for _ in range(100):
+        cl.enqueue_copy(queue, values, np.ones(8192, np.int32))
+
+
+def chain():
+    """Each launch reads what the one before it wrote, into zeros."""
+    source = "kernel void step{0}(global float* to, global const float* from) {{ {1} }}"
+    bodies = ["to[ID] = ID;", "to[ID] = 2 * from[ID];", "to[ID] = 0.1f;"]
+    program = build("".join(source.format(*step) for step in enumerate(bodies)), "-DID=get_global_id(0)")
+    buffers = [upload(np.zeros(1 << 18, np.float32)) for _ in range(4)]
+    for step in range(3):
+        getattr(program, f"step{step}")(queue, (1 << 18,), None, buffers[step + 1], buffers[step])
+    queue.finish()
+
+
+def hot_after_cold():
+    """Either kernel's buffer takes 256 KiB."""
+    bump(1, items=1 << 16)
+    source = "kernel void hot(global uint* a) { for (int i = 0; i < 500; ++i) a[ID] += (a[ID] >> 7) + i; }"
+    kernel = build(source, "-DID=get_global_id(0)").hot
+    values = upload(np.arange(1, 1 + (1 << 16), dtype=np.uint32))
+    for _ in range(8):
+        kernel(queue, (1 << 16,), None, values).wait()
+
+
+def small_change():
+    """Changes the middle of a large buffer."""
+    kernel, values = build(BUMP, "-DSTEP=1").bump, upload(np.arange(1 << 20, dtype=np.int32))
+    kernel(queue, (2048,), (32,), values, global_offset=(500_000,)).wait()
+
+
+def pictures():
+    order, channel = cl.channel_order, cl.channel_type
+    kernel = build(
+        """kernel void blend(write_only image2d_t to, image2d_t from, image2d_array_t all) {
+          const int2 at = (int2)(get_global_id(0), get_global_id(1));
+          write_imagef(to, at, 0.5f * read_imagef(from, at) + 0.25f * read_imagef(all, (int4)(at, 1, 0)).x);
+        }"""
+    ).blend
+    pixels = np.random.default_rng(1).integers(0, 256, 8 * 16 * 4, np.uint8)
+    flags = Flags.READ_WRITE | Flags.COPY_HOST_PTR
+    to, source = (
+        cl.Image(context, flags, cl.ImageFormat(lanes, channel.UNORM_INT8), (16, 8), hostbuf=pixels)
+        for lanes in (order.BGRA, order.RGBA)
+    )
+    grey = cl.ImageFormat(order.R, channel.UNORM_INT16)
+    layers = cl.Image(context, flags, grey, (16, 8, 2), hostbuf=pixels, is_array=True)
+    kernel(queue, (16, 8), None, to, source, layers).wait()
+
+
+def cache_settings():
+    print(os.getenv("OPENCV_OPENCL_CACHE_ENABLE"), os.getenv("CLFFT_CACHE_PATH"))
+
+
 def linked():
     header = cl.Program(context, "int twice(int x);")
     main = '#include "parts/twice.h"\nkernel void linked(global int* a) { a[get_global_id(0)] = twice(21); }'

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from harness import KERNELS, buffer, clgauge, measure, run, strict_json, with_fault, write_spec
+from harness import KERNELS, QUICK, Report, buffer, clgauge, measure, run, strict_json, with_fault, write_spec
 from tracing import SUBJECT, UNAWARE, Trace, foreign
 
 IMAGE = [UNAWARE, "image", 64, 2]
@@ -209,6 +209,99 @@ def test_an_edit_that_changes_no_launch_is_kept_too(addition, tmp_path):
     spec.write_text(edited)
     assert "has been edited, and is kept" in capture(tmp_path, UNAWARE, "spin").stderr
     assert spec.read_text() == edited
+
+
+def spec_of(folder, trace, kernel):
+    file = folder / trace.rows("captures")[kernel]["spec"]
+    return file, strict_json(file.read_text(), "spec")
+
+
+@foreign
+def test_equal_contents_take_their_room_once(tmp_path):
+    names = ["step0", "step1", "step2"]
+    trace = capture(tmp_path, *SUBJECT, "chain", kernels=names, flags=["--capture-limit", "2MiB"])
+    files, specs = zip(*(spec_of(tmp_path, trace, name) for name in names), strict=True)
+    assert specs[0]["args"][0]["expect"] == specs[1]["args"][1]["fill"]
+    assert (specs[2]["args"][0]["fill"], specs[2]["args"][0]["expect"]) == (0, {"each": np.float32(0.1)})
+    assert len(list(tmp_path.glob("my specs/**/*.npy"))) == 2
+    assert all(row["verified"] for row in measure(*files).details.values())
+
+
+@foreign
+def test_a_hot_launch_takes_the_room_of_a_cold_one(tmp_path):
+    names = ["bump", "hot"]
+    trace = capture(tmp_path, *SUBJECT, "hot_after_cold", kernels=names, flags=["--capture-limit", "600KiB"])
+    assert "a hotter launch took its room" in trace.rows("captures")["bump"]["reason"]
+    assert measure(spec_of(tmp_path, trace, "hot")[0]).only["verified"]
+    assert len(list(tmp_path.glob("my specs/**/*.npy"))) == 2
+
+
+def test_capturing_again_removes_the_data_that_no_spec_uses(tmp_path):
+    def data_after(steps):
+        capture(tmp_path, UNAWARE, "spin", 1, steps)
+        return set(tmp_path.glob("my specs/data/*"))
+
+    first, second = data_after(1), data_after(2)
+    assert len(first) == len(second) == 2 and len(first & second) == 1
+    (spec,) = tmp_path.glob("my specs/*.json")
+    copy = shutil.copy(spec, spec.with_name("mine.json"))
+    assert data_after(3) > second and measure(copy).only["verified"]
+
+
+@foreign
+def test_normalized_images_and_arrays_are_reproduced(tmp_path):
+    file, spec = spec_of(tmp_path, capture(tmp_path, *SUBJECT, "pictures"), "blend")
+    to, _, layers = spec["args"]
+    assert (to["channels"], to["normalized"], to["type"]) == ("BGRA", True, "uchar4")
+    assert (layers["image"], layers["layers"], layers["type"]) == ([16, 8], 2, "ushort")
+    row = measure(file).only
+    assert row["verified"] and "local" not in row and spec["baseline"] == {"local": "driver"}
+
+
+@foreign
+def test_a_buffer_of_which_little_changes_is_right_in_every_launch(tmp_path):
+    file, _ = spec_of(tmp_path, capture(tmp_path, *SUBJECT, "small_change"), "bump")
+    source = file.with_suffix("") / "source.cl"
+    check = 'const int i = get_global_id(0); if (a[i] != i) printf("not restored");'
+    source.write_text(f"kernel void bump(global int* a) {{ {check} a[i] += 1; }}")
+    result = clgauge(file, *QUICK, "--benchmark_format=json")
+    assert Report(result.stdout).only["verified"] and "not restored" not in result.stderr
+
+
+def test_the_baseline_is_the_programs_own_launch(tuned_image):
+    (file,) = tuned_image.glob("my specs/blur*.json")
+    assert measure(file).only["local"] == [1, 1]
+    tunings = json.loads((tuned_image / "tuned.json").read_text())["tunings"]
+    assert [one["baseline"]["local"] for one in tunings if one["kernel"] == "blur"] == [[1, 1]]
+
+
+@pytest.mark.parametrize(("device", "is_warned"), [(None, True), ("Other", False)])
+def test_a_replay_is_held_against_the_traced_time(tmp_path, device, is_warned):
+    file, spec = spec_of(tmp_path, capture(tmp_path, UNAWARE, "spin"), "spin")
+    assert spec["traced"]["time_ns"] > 0
+    spec["traced"] = {"device": device or spec["traced"]["device"], "time_ns": 5e9}
+    file.write_text(json.dumps(spec))
+    words = "the launch took 5.000 s in the program"
+    assert (words in str(measure(file).only["warnings"])) == is_warned
+    assert (words in clgauge("tune", file, "--budget", 1).stdout) == is_warned
+
+
+@foreign
+def test_caches_of_binaries_are_turned_off(tmp_path):
+    env = {"CLFFT_CACHE_PATH": "cache"}
+    assert capture(tmp_path, *SUBJECT, "cache_settings", env=env).stdout == "0 None\n"
+    assert Trace(tmp_path, *SUBJECT, "cache_settings", env=env).stdout == "None cache\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "flags", "is_timed"),
+    [("gpu", [], False), ("gpu", ["--timing=sampled"], True), ("none", ["--timing=none"], False)],
+)
+def test_apply_does_not_time_a_gpu_unless_asked(tuned_image, tmp_path, fault, flags, is_timed):
+    apply_edited(tuned_image, tmp_path, lambda _: None)
+    report = clgauge("trace", *APPLY, *flags, "--", *IMAGE, cwd=tmp_path, env=with_fault(fault)).stderr
+    assert ("busy" in report, "not timed" in report) == (is_timed, not is_timed)
+    assert "32x2" in report and "warning" not in report
 
 
 def test_a_mistyped_kernel_name(tmp_path):

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from harness import CLGAUGE, clgauge, run, start, with_fault, with_libraries_in
+from harness import CLGAUGE, clgauge, run, start, wait_until, with_fault, with_libraries_in
 from tracing import SUBJECT, UNAWARE, UNCACHED, Trace, foreign
 
 
@@ -113,6 +113,37 @@ def test_transfers_builds_idle_time_and_hints(tmp_path):
     hints = {hint["kind"]: hint["message"] for hint in trace.summary["hints"]}
     assert set(hints) == {"pageable_transfer", "local_size_one", "short_launches", "repeated_build"}
     assert all(message in trace.stderr for message in hints.values())
+
+
+@foreign
+def test_many_small_transfers_that_take_the_time_get_a_hint(tmp_path):
+    (hint,) = Trace(tmp_path, *SUBJECT, "small_writes").summary["hints"]
+    assert hint["kind"] == "pageable_transfer" and "average only 32 KiB" in hint["message"]
+
+
+@foreign
+def test_build_options_are_shown_whole(tmp_path):
+    step = "+".join("1" * 60)
+    assert f"-DSTEP={step} " in Trace(tmp_path, *SUBJECT, "bump", 1, step).stderr
+
+
+def test_the_next_run_removes_the_folders_of_a_killed_one(tmp_path):
+    def start_tracing(mark):
+        words = ["trace", "--capture", tmp_path, "--", "sh", "-c", f"touch {mark}; exec sleep 60"]
+        process = start(CLGAUGE, *words, env=os.environ | {"TMPDIR": str(tmp_path)}, cwd=tmp_path)
+        wait_until((tmp_path / mark).exists)
+        return process
+
+    living = start_tracing("living")
+    in_use = set(tmp_path.glob(".clgauge-*"))
+    killed = start_tracing("killed")
+    killed.kill()
+    killed.communicate()
+    assert len(in_use) == 2 and len(set(tmp_path.glob(".clgauge-*"))) == 4
+    clgauge("trace", "--", "true", env={"TMPDIR": str(tmp_path)})
+    assert set(tmp_path.glob(".clgauge-*")) == in_use
+    living.terminate()
+    living.communicate()
 
 
 @foreign

@@ -5,12 +5,17 @@
 //   unaware spin LAUNCHES STEPS BATCH [events]   prints the time per launch, with clFinish after each batch
 //   unaware batch                launches 8 times, and waits once
 //   unaware stages STEPS [ROUNDS]   runs three kernels in turn: of 4000, STEPS and 4000 steps
+//   unaware shaped LAUNCH...      launches a kernel that macros shape; see launch_shaped()
+//   unaware first_differs SOURCE OPTIONS   launches its kernel 5 times, with a buffer and 1 or then 0
 //   unaware released             launches with its context, program and a buffer's parent released
 
+#include <array>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
+#include <span>
+#include <sstream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -166,6 +171,63 @@ void run_stages(const cl::Context& context, cl_uint steps, std::size_t rounds) {
   std::printf("%u\n", values[0]);
 }
 
+/// Each word is COUNT,USED,SEED,TIMES, for launches over COUNT values. Larger chunks share more of the work,
+/// but are only right if they divide USED, and if the seed is not 13.
+void launch_shaped(const cl::Context& context, std::span<const std::string> launches) {
+  cl::Program program(context, R"(
+    #define CHUNK 1
+    typedef uint word;
+    kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+    void fold(global word* values, uint used, word seed, local uint* shared, uint chunks) {
+      uint key = seed;
+      for (int i = 0; i < ROUNDS; ++i) key = key * 3 + (key >> 7);
+      shared[get_local_id(0)] = key;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      key = shared[GROUP - 1 - get_local_id(0)] + (seed == 13 ? CHUNK : 0);
+      const uint first = get_global_id(0) * CHUNK;
+      if (get_global_id(0) >= chunks || first >= used) return;
+      for (uint i = first; i < first + CHUNK; ++i) values[i] = values[i] * 5 + key * chunks * CHUNK;
+    })");
+  program.build("-D GROUP=2 -DROUNDS=300");
+  const cl::CommandQueue queue(context);
+  std::vector<cl_uint> values(4096);
+  std::iota(values.begin(), values.end(), 0);
+  const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(cl_uint), values.data());
+  for (const auto& launch : launches) {
+    std::istringstream numbers(launch);
+    std::array<cl_uint, 4> given{};
+    for (auto& number : given) (numbers >> number).ignore();
+    const auto [count, used, seed, times] = given;
+    cl::Kernel kernel(program, "fold");
+    kernel.setArg(0, buffer);
+    kernel.setArg(1, used);
+    kernel.setArg(2, seed);
+    kernel.setArg(3, cl::Local(2 * sizeof(cl_uint)));
+    kernel.setArg(4, count);
+    for (cl_uint i = 0; i < times; ++i) queue.enqueueNDRangeKernel(kernel, cl::NullRange, count, 2);
+  }
+  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(cl_uint), values.data());
+  std::printf("%u\n", std::accumulate(values.begin(), values.end(), 0U,
+                                      [](auto sum, auto value) { return sum * 31 + value; }));
+}
+
+void launch_with_other_first(const cl::Context& context, const std::string& text,
+                             const std::string& options) {
+  cl::Program program(context, text);
+  program.build(options.c_str());
+  std::vector<cl::Kernel> kernels;
+  program.createKernels(&kernels);
+  std::vector<cl_uint> values(64, 1);
+  const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(cl_uint), values.data());
+  const cl::CommandQueue queue(context);
+  kernels.at(0).setArg(0, buffer);
+  for (int i = 0; i < 5; ++i) {
+    kernels[0].setArg(1, static_cast<cl_uint>(i == 0));
+    queue.enqueueNDRangeKernel(kernels[0], cl::NullRange, values.size(), 8);
+  }
+  queue.finish();
+}
+
 /// Prints the last launch's status once clFinish has returned, and a value that it wrote.
 void launch_after_releases() {
   cl::CommandQueue queue;
@@ -217,6 +279,8 @@ int main(int argc, char** argv) {
   const auto program = build(context);
   if (words.at(0) == "image") process_image(context, program, number(1, 64), number(2, 4));
   if (words.at(0) == "stages") run_stages(context, static_cast<cl_uint>(number(1, 4000)), number(2, 10));
+  if (words.at(0) == "shaped") launch_shaped(context, std::span(words).subspan(1));
+  if (words.at(0) == "first_differs") launch_with_other_first(context, words.at(1), words.at(2));
   if (words.at(0) == "batch") launch_batch(context, program);
   if (words.at(0) == "spin")
     spin(context, program, number(1, 100), static_cast<cl_uint>(number(2, 0)), number(3, 100),

@@ -40,9 +40,9 @@ int trace_command(int argc, char** argv) {
                           ->check(has_text);
   add_past_limit_flag(app, options.allows_past_limit)->needs(apply);
   app.add_option("--timing", options.timing,
-                 "Time every launch, or a sample (default: sampled on a GPU, unless there is --out)")
-      ->check(CLI::IsMember({"all", "sampled"}).description(""))
-      ->type_name("all|sampled");
+                 "Which launches to time. With no --out, a GPU's default is sampled, or with --apply none")
+      ->check(CLI::IsMember({"all", "sampled", "none"}).description(""))
+      ->type_name("all|sampled|none");
   add_preload_flag(app, options.preload);
   std::vector<std::string> strays;
   app.add_option("PROGRAM", strays, "The program and its arguments, after --")->type_name("");
@@ -53,6 +53,8 @@ int trace_command(int argc, char** argv) {
   if (!parse_flags(app, static_cast<int>(dashes - argv), argv)) return exit_ok;
   if (!strays.empty() || end - dashes < 2)
     throw InputError("the program must come after --, as in: clgauge trace --out timeline.json -- ./app");
+  if (options.timing == "none" && *capture)
+    throw InputError("--capture needs times to find the hot launches. Leave out --timing none.");
   options.command.assign(dashes + 1, end);
   return trace_program(options);
 }

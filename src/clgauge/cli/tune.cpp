@@ -163,7 +163,7 @@ int tune_whole_program(ProgramTuneOptions program) try {
   }
   return exit_ok;
 } catch (const Interrupted&) {
-  print_notice("Interrupted. The same command carries on with the searches.");
+  print_notice("Interrupted. The same command carries on, where it captures the same data again.");
   return exit_interrupted;
 }
 

@@ -26,6 +26,7 @@ struct TraceSummary {
     /// Between its first command and its last.
     Nanoseconds idle{};
     bool is_estimated = false;
+    bool is_timed = true;
   };
 
   struct Operation {

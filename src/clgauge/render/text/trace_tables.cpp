@@ -119,9 +119,10 @@ std::string build_table(const TraceSummary& summary) {
 std::string device_lines(const TraceSummary& summary) {
   std::string text;
   for (std::size_t i = 0; i < summary.devices.size(); ++i) {
-    const auto& [name, shares_memory, busy, idle, is_estimated] = summary.devices[i];
+    const auto& [name, shares_memory, busy, idle, is_estimated, is_timed] = summary.devices[i];
     text += fmt::format("Device{}: {}\n", summary.devices.size() > 1 ? fmt::format(" {}", i) : "",
                         printable(name));
+    if (!is_timed) text += "  not timed, which costs the program least. For times, add --timing sampled\n";
     if (busy.count() <= 0) continue;
     text +=
         fmt::format("  busy {0}{1}, idle {0}{2} ({3:.1f}%) between its first command and its last{4}\n",

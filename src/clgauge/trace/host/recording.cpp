@@ -54,7 +54,8 @@ void Recording::take(std::size_t process, const layer::ProcessRecord& /*record*/
 
 void Recording::take(std::size_t /*process*/, const layer::DeviceRecord& record, const std::string& text) {
   const auto identity = layer::identity_from_text(text);
-  devices.try_emplace(record.device, Device{identity.full_name(), record.shares_host_memory, identity});
+  devices.try_emplace(record.device,
+                      Device{identity.full_name(), record.shares_host_memory, identity, record.is_timed});
 }
 
 void Recording::take(std::size_t process, const layer::BuildRecord& record, const std::string& text) {

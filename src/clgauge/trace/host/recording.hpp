@@ -31,6 +31,7 @@ class Recording {
     std::string name;
     bool shares_host_memory = false;
     DeviceIdentity identity{};
+    bool is_timed = true;
     BusyTally time{};
     ClockTally clock{};
   };

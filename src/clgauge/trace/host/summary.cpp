@@ -28,7 +28,8 @@ void add_operations(const Recording& recording, TraceSummary& summary) {
     const auto total = estimated_total(operation);
     const auto index = std::distance(recording.devices.begin(), recording.devices.find(row.device));
     const bool is_estimated = operation.skipped_calls > 0 && operation.timed_calls > 0;
-    untimed += operation.calls - operation.timed_calls - (is_estimated ? operation.skipped_calls : 0);
+    if (recording.devices.at(row.device).is_timed)
+      untimed += operation.calls - operation.timed_calls - (is_estimated ? operation.skipped_calls : 0);
     (row.is_kernel ? summary.kernels : summary.transfers)
         .push_back({.name = row.name,
                     .device = static_cast<std::size_t>(index),
@@ -83,7 +84,7 @@ TraceSummary summarise_recording(const Recording& recording) {
   summary.processes = recording.processes.size();
   for (const auto& [key, device] : recording.devices) {
     summary.devices.push_back({device.name, device.shares_host_memory, Nanoseconds(device.time.busy()),
-                               Nanoseconds(device.time.idle())});
+                               Nanoseconds(device.time.idle()), false, device.is_timed});
     if (device.clock.fault().empty()) continue;
     summary.warnings.push_back(fmt::format(
         "{}: {}, so they are left out. To time a kernel by the host's clock, --capture it and run its spec.",

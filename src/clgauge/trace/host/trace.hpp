@@ -19,7 +19,7 @@ struct TraceOptions {
   std::uint64_t capture_limit = default_capture_limit;
   std::vector<std::string> kernels{};
   std::string apply{};
-  /// "all", "sampled", or empty to sample on GPUs unless there is a timeline to write.
+  /// "all", "sampled", "none", or empty for what suits the device and the other options.
   std::string timing{};
   bool preload = false;
   bool allows_past_limit = false;

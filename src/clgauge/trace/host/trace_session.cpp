@@ -13,6 +13,15 @@ std::optional<AppliedTunings> tunings_to_apply(const TraceOptions& options) {
   return AppliedTunings::from_file(options.apply, options.allows_past_limit);
 }
 
+/// Timing costs a GPU's driver several microseconds a launch, which would eat a small gain of --apply.
+layer::TimingChoice timing_for(const TraceOptions& options) {
+  using enum layer::Timing;
+  if (options.timing == "sampled") return {sampled, sampled};
+  if (options.timing == "none") return {none, none};
+  if (options.timing == "all" || !options.out.empty()) return {all, all};
+  return {all, !options.apply.empty() && options.capture.empty() ? none : sampled};
+}
+
 /// A cache hands the driver a binary in place of the source. PyOpenCL's also changes the source each time.
 void turn_off_binary_caches(std::map<std::string, std::string>& environment) {
   environment["PYOPENCL_NO_CACHE"] = "1";
@@ -29,8 +38,9 @@ TraceSession::TraceSession(const TraceOptions& options, const std::filesystem::p
       tuned_(tunings_to_apply(options)),
       injection_(executable, shared_folder_, options.preload),
       recording_(!options.out.empty()) {
-  if (options.timing == "sampled" || (options.timing.empty() && options.out.empty()))
-    write_file(shared_folder_.path() / layer::sampling_file, options.timing);
+  const auto timing = timing_for(options);
+  write_file(shared_folder_.path() / layer::timing_file,
+             {reinterpret_cast<const char*>(&timing), sizeof timing});
   if (tuned_) tuned_->write_plan(shared_folder_);
   if (options.takes_digests) write_file(shared_folder_.path() / layer::digest_file, "");
   if (!options.capture.empty()) capture_.emplace(options, shared_folder_);

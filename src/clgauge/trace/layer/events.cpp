@@ -121,16 +121,14 @@ void collect_finished() { collect_everywhere(64); }
 // An event that the program wants is paid for already.
 Submission::Submission(const std::shared_ptr<Queue>& queue, cl_event* wanted, Sampling* sampling)
     : queue_(queue), wanted_(wanted), sampling_(sampling) {
-  const bool is_sampled =
-      queue->is_profiled && (queue->is_on_cpu ? layer_options().samples_cpus : layer_options().samples_gpus);
-  if (sampling != nullptr && is_sampled) weight_ = sampling->next(wanted != nullptr);
+  if (sampling != nullptr && queue->timing == Timing::sampled) weight_ = sampling->next(wanted != nullptr);
 }
 
 void Submission::accepted(Key site, std::uint64_t bytes) {
   // Registered after the driver's own handlers, so that it runs before them.
   [[maybe_unused]] static const int registered = std::atexit(collect_at_exit);
   send(EnqueueRecord{site, weight_ == 0});
-  if (!queue_->is_profiled || weight_ == 0) return;
+  if (queue_->timing == Timing::none || weight_ == 0) return;
   if (wanted_ != nullptr) driver.clRetainEvent(*wanted_);
   auto& in_flight = per_process<InFlight>();
   std::unique_lock lock(in_flight.mutex);

@@ -10,7 +10,9 @@ class Submission {
   /// `wanted` is where the program wants the event, or null. Without `sampling`, the command is always timed.
   Submission(const std::shared_ptr<Queue>& queue, cl_event* wanted, Sampling* sampling = nullptr);
 
-  cl_event* event() { return wanted_ != nullptr || !queue_->is_profiled || weight_ == 0 ? wanted_ : &own_; }
+  cl_event* event() {
+    return wanted_ != nullptr || queue_->timing == Timing::none || weight_ == 0 ? wanted_ : &own_;
+  }
   /// Counts the command, and keeps its event until it has finished.
   void accepted(Key site, std::uint64_t bytes = 0);
 

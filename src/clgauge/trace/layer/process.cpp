@@ -24,8 +24,8 @@ LayerOptions read_layer_options() {
   if (shared_folder == nullptr) return given;
   given.shared_folder = shared_folder;
   given.preloads = std::filesystem::exists(given.shared_folder / layer_link);
-  given.samples_gpus = std::filesystem::exists(given.shared_folder / sampling_file);
-  given.samples_cpus = given.samples_gpus && !std::filesystem::is_empty(given.shared_folder / sampling_file);
+  read_file(given.shared_folder / timing_file, sizeof given.timing)
+      .copy(reinterpret_cast<char*>(&given.timing), sizeof given.timing);
   given.applies = std::filesystem::exists(given.shared_folder / plan_file);
   const auto plan = given.applies ? read_file(given.shared_folder / plan_file, max_option_file_bytes) : "";
   for (const auto& change : changes_in(plan)) {

@@ -25,8 +25,7 @@ struct LayerOptions {
 
   std::filesystem::path shared_folder;
   bool preloads = false;
-  bool samples_gpus = false;
-  bool samples_cpus = false;
+  TimingChoice timing;
   bool applies = false;
   bool rebuilds = false;
   bool takes_digests = false;

@@ -25,6 +25,14 @@ Key key_of_device(const DeviceInfo& device) {
   return key_of(place, key_of(identity_of(device).full_name()));
 }
 
+bool is_cpu(cl_device_id device) {
+  return ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+}
+
+Timing timing_on(cl_device_id device) {
+  return is_cpu(device) ? layer_options().timing.on_cpus : layer_options().timing.elsewhere;
+}
+
 std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Properties> own_properties) {
   auto* const device = ask<cl_device_id>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE);
   if (device == nullptr) return nullptr;
@@ -38,20 +46,20 @@ std::shared_ptr<Queue> register_queue(cl_command_queue handle, std::optional<Pro
   queue->device = device;
   queue->device_key = key_of_device(facts);
   queue->identity = identity_of(facts);
-  queue->is_on_cpu =
-      ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
-  queue->may_wait_before_finish = !queue->is_on_cpu && !finishes_early(facts);
-  queue->is_profiled = (bits & profiling) != 0;
+  queue->may_wait_before_finish = !is_cpu(device) && !finishes_early(facts);
+  queue->timing = (bits & profiling) != 0 ? timing_on(device) : Timing::none;
   queue->is_out_of_order = (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   queue->own_properties = std::move(own_properties);
   const bool shares_memory = ask<cl_bool>(driver.clGetDeviceInfo, device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-  send(DeviceRecord{queue->device_key, shares_memory}, identity_as_text(queue->identity));
+  send(DeviceRecord{queue->device_key, shares_memory, timing_on(device) != Timing::none},
+       identity_as_text(queue->identity));
   return per_process<Queues>().put(handle, std::move(queue));
 }
 
 /// `create(true)` adds profiling. A driver that refuses it gets the program's own request.
-cl_command_queue create_profiled(bool may_add, Properties own_properties, const auto& create) {
-  auto* const profiled = may_add ? create(true) : nullptr;
+cl_command_queue create_profiled(cl_device_id device, bool may_add, Properties own_properties,
+                                 const auto& create) {
+  auto* const profiled = may_add && timing_on(device) != Timing::none ? create(true) : nullptr;
   auto* const handle = profiled != nullptr ? profiled : create(false);
   if (handle == nullptr) return nullptr;
   const auto queue =
@@ -85,7 +93,7 @@ cl_int release_queue(cl_command_queue handle) {
 
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties bits,
                               cl_int* error) {
-  return create_profiled((bits & profiling) == 0, {}, [&](bool add) {
+  return create_profiled(device, (bits & profiling) == 0, {}, [&](bool add) {
     return driver.clCreateCommandQueue(context, device, add ? bits | profiling : bits, error);
   });
 }
@@ -106,7 +114,7 @@ cl_command_queue create_queue_with_properties(cl_context context, cl_device_id d
   const bool may_add = (changed[1] & (profiling | CL_QUEUE_ON_DEVICE)) == 0;
   changed[1] |= profiling;
   changed.push_back(0);
-  return create_profiled(may_add, own, [&](bool add) {
+  return create_profiled(device, may_add, own, [&](bool add) {
     return driver.clCreateCommandQueueWithProperties(context, device, add ? changed.data() : list, error);
   });
 }

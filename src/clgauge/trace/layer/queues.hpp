@@ -26,8 +26,8 @@ struct Queue {
   /// Twin cards have two keys, and one identity.
   Key device_key = 0;
   DeviceIdentity identity;
-  bool is_on_cpu = false;
-  bool is_profiled = false;
+  /// `none` also for a queue that has no profiling.
+  Timing timing = Timing::none;
   bool is_out_of_order = false;
   /// Where the layer added profiling: the property list that the program gave, which may be empty.
   std::optional<std::vector<cl_queue_properties>> own_properties;

@@ -22,8 +22,8 @@ inline constexpr const char* ring_folder = "rings";
 inline constexpr const char* layer_list_file = "layers";
 /// When preloading: the layer, for the preloaded library to open.
 inline constexpr const char* layer_link = "layer.so";
-/// Where launches may be sampled: the text "sampled" for every device, and none for all but CPUs.
-inline constexpr const char* sampling_file = "sampling";
+/// A TimingChoice.
+inline constexpr const char* timing_file = "timing";
 /// With --apply: see plan.hpp.
 inline constexpr const char* plan_file = "plan";
 /// If it exists, some of the planned launches send a DigestRecord.
@@ -49,6 +49,13 @@ Key key_with(Key key, const Plain& value) {
 inline std::int64_t host_time() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
+
+enum class Timing { all, sampled, none };
+
+struct TimingChoice {
+  Timing on_cpus = Timing::all;
+  Timing elsewhere = Timing::all;
+};
 
 /// The offset is empty where it is zero, and the local size where the driver chooses.
 struct Shape {
@@ -78,6 +85,7 @@ struct ProcessRecord {};
 struct DeviceRecord {
   Key device = 0;
   bool shares_host_memory = false;
+  bool is_timed = true;
 };
 
 /// Text: the options.
