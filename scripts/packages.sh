@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
 mpi_packages=(libopenmpi-dev openmpi-bin)
 # shellcheck disable=SC2034
 test_packages=(git pocl-opencl-icd oclgrind libgtest-dev libgmock-dev libbenchmark-tools clpeak chromium chromium-driver
-  fonts-dejavu-core dpkg-dev file python3 python3-jsonschema python3-numpy python3-pyopencl python3-pytest
+  fonts-dejavu-core dpkg-dev file libclblast1 python3 python3-jsonschema python3-numpy python3-pyopencl python3-pytest
   python3-scipy python3-selenium python3-yaml)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
