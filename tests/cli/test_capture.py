@@ -236,6 +236,12 @@ def test_a_hot_launch_takes_the_room_of_a_cold_one(tmp_path):
     assert len(list(tmp_path.glob("my specs/**/*.npy"))) == 2
 
 
+def test_a_launch_that_changes_nothing_gives_way_to_a_later_one(tmp_path):
+    source = "kernel void late(global uint* v, uint is_first) { v[get_global_id(0)] += 1 - is_first; }"
+    file, spec = spec_of(tmp_path, capture(tmp_path, UNAWARE, "first_differs", source, "-w"), "late")
+    assert spec["args"][1]["value"] == 0 and measure(file).only["verified"]
+
+
 def test_capturing_again_removes_the_data_that_no_spec_uses(tmp_path):
     def data_after(steps):
         capture(tmp_path, UNAWARE, "spin", 1, steps)

@@ -27,6 +27,8 @@ struct LaunchSite {
 
   std::atomic<bool> awaits_capture{false};
   std::atomic<int> launches_to_skip{0};
+  /// How many of its snapshots showed no change to any memory.
+  int idle_snapshots = 0;
   std::atomic<bool> lacks_room{false};
   std::atomic<std::int64_t> bytes_wanted{0};
   std::atomic<std::uint64_t> time_of_last_try{0};

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "clgauge/core/error.hpp"
 #include "clgauge/os/descriptor.hpp"
 #include "clgauge/os/files.hpp"
@@ -15,6 +17,9 @@
 
 namespace clgauge::layer {
 namespace {
+
+/// A launch that changes no memory cannot be verified, so up to this many are tried.
+constexpr int most_idle_snapshots = 4;
 
 void write_content(const Queue& queue, const CapturedArgument& argument, Key content) {
   const Descriptor file(::open(ContentStore::file_of(content).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
@@ -43,6 +48,10 @@ void Snapshot::save_before(std::span<const cl_event> wait_list) try {
     site_.awaits_capture = true;
     throw Error(
         "it was only launched from a callback or while a user event was open, where waiting could hang");
+  }
+  if (site_.idle_snapshots > 0) {
+    per_process<ContentStore>().release(site_);
+    send(NoteRecord{site_.launch, NoteRecord::Topic::evicted});
   }
   // Another process may have been first.
   owns_folder_ = std::filesystem::create_directory(snapshot_folder_of(site_.launch));
@@ -73,6 +82,9 @@ void Snapshot::save_after(bool was_launched) try {
   }
   send(NoteRecord{site_.launch, NoteRecord::Topic::captured}, kernel_.program->compilation.options);
   per_process<ContentStore>().complete(site_);
+  const auto is_unchanged = [](const auto& one) { return one.record.before.key == one.record.after.key; };
+  if (std::ranges::all_of(arguments_, is_unchanged) && ++site_.idle_snapshots < most_idle_snapshots)
+    site_.awaits_capture = true;
 } catch (const std::exception& error) {
   give_up(error.what());
 }
