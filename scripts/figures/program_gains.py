@@ -39,11 +39,10 @@ def cases(options: argparse.Namespace) -> dict[str, Words]:
     return {
         "sgemm-4096": ["blas", "gemm", 4096, steps // 5],
         "sgemm-1024": ["blas", "gemm", 1024, steps],
-        "sgemm-256": ["blas", "gemm", 256, 10 * steps],
         "sgemv-2048": ["blas", "gemv", 2048, 10 * steps],
         "opencv": ["vision", 1280 if on_cpu else 3840, steps],
         "ffmpeg": [*ffmpeg.split()],
-        "clfft": ["fft", 512 if on_cpu else 4096, 10 * steps],
+        "clfft": ["fft", 512 if on_cpu else 4096, 2 * steps],
         "pyopencl": [options.python, SOURCES / "arrays.py", 1024 if on_cpu else 4096, 5 * steps],
     }
 
@@ -107,7 +106,8 @@ def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         chosen = cases(options)
-        for name in options.only or chosen:
+        # On a CPU, one launch of the largest takes about as long as a launch may.
+        for name in options.only or list(chosen)[options.device == "Portable" :]:
             program, *arguments = chosen[name]
             if isinstance(program, str) and program in LIBRARIES:
                 program = built(program, options.programs or Path(scratch))

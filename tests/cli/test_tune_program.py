@@ -3,17 +3,18 @@
 import json
 import shutil
 import signal
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
-from harness import CLGAUGE, clgauge, run, start, strict_json, wait_until, with_fault
+from harness import CLGAUGE, clgauge, run, start, strict_json, wait_until
 from tracing import UNAWARE, Trace
 
 USUAL = "4096,4096,7,6"
 RECIPE = {
     "kernel": "fold",
-    "parameters": {"CHUNK": [1, 64], "GROUP": [8]},
+    "parameters": {"CHUNK": [1, 64], "GROUP": "16 / 2"},
     "constraints": ["used % CHUNK == 0", "own_global_x % (CHUNK * GROUP) == 0"],
     "global": ["own_global_x * own_CHUNK // CHUNK"],
     "local": ["GROUP"],
@@ -35,9 +36,9 @@ def tunings_in(folder: Path) -> Any:
     return strict_json((folder / "tuned.json").read_text(), "tune")["tunings"]
 
 
-def applied(folder: Path, *command: object, **keywords: Any) -> Trace:
+def applied(folder: Path, *command: object, flags: Sequence[str] = ()) -> Trace:
     """The program must print what it does by itself."""
-    trace = Trace(folder, *command, flags=["--apply", "tuned.json"], **keywords)
+    trace = Trace(folder, *command, flags=["--apply", "tuned.json", *flags])
     assert trace.stdout == run(*command).stdout
     return trace
 
@@ -67,9 +68,10 @@ def test_one_command_finds_the_gain_and_measures_it(tuned: Path) -> None:
     assert "Result: the kernels are" in report and "Use it with: clgauge trace --apply tuned.json" in report
 
 
-def test_apply_needs_only_the_tune_file(tuned: Path, tmp_path: Path) -> None:
+@pytest.mark.parametrize("flags", [[], ["--preload"]])
+def test_apply_needs_only_the_tune_file(tuned: Path, tmp_path: Path, flags: list[str]) -> None:
     shutil.copy(tuned / "tuned.json", tmp_path)
-    trace = applied(tmp_path, *shaped(), env=with_fault("none"))
+    trace = applied(tmp_path, *shaped(), flags=flags)
     kernel, change = trace.rows("kernels")["fold"], trace.rows("changes")["fold"]
     assert (kernel["global"], kernel["local"], kernel["calls"], kernel["tuned"]) == ([64], [8], 6, True)
     assert change["parameters"] == {"CHUNK": 64, "GROUP": 8} and change["reason"] is None
@@ -104,6 +106,23 @@ def test_a_kernel_that_the_driver_refuses_falls_back(
     edit_change(tuned, tmp_path, **keys)
     change = applied(tmp_path, *shaped()).rows("changes")["fold"]
     assert change["changed_launches"] == 0 and f"refused the tuned kernel with {error}" in change["reason"]
+
+
+@pytest.mark.parametrize(("mode", "launches"), [("threads", 1000), ("released", 3)])
+def test_a_rebuilt_kernel_among_threads_and_released_handles(
+    tmp_path: Path, mode: str, launches: int
+) -> None:
+    tune_with(tmp_path, {"kernel": "spin", "parameters": {"G": [64]}, "local": ["G"]}, UNAWARE, mode)
+    arguments = [{"name": kind, "kind": kind, "likeness": None} for kind in ("memory", "value")]
+    change = {
+        "objection": None,
+        "parameters": {"G": 16},
+        "global": [64],
+        "local": [16],
+        "arguments": arguments,
+    }
+    edit_change(tmp_path, tmp_path, **change)
+    assert applied(tmp_path, UNAWARE, mode).rows("changes")["spin"]["changed_launches"] == launches
 
 
 def test_a_damaged_change_is_refused(tuned: Path, tmp_path: Path) -> None:

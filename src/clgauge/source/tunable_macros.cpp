@@ -15,7 +15,7 @@ namespace {
 
 std::optional<Setting> constant_value_of(const Macro& macro) {
   if (macro.parameters || macro.body.empty()) return std::nullopt;
-  const auto text = trim(spelled(macro.body));
+  auto text = trim(spelled(macro.body));
   if (macro.body.size() == 1 && is_source_name(text)) return text;
   const auto has_name = [](const SourceToken& token) { return is_source_name(token.text); };
   if (std::ranges::any_of(macro.body, has_name)) return std::nullopt;

@@ -99,6 +99,7 @@ class RecipeFitter {
 
   std::vector<InProgram::Argument> add_arguments() {
     std::vector<InProgram::Argument> arguments;
+    arguments.reserve(launch_.arguments.size());
     for (const auto& [record, name, value] : launch_.arguments)
       arguments.push_back(
           {name, static_cast<InProgram::Argument::Kind>(rule_kind_of(record.kind)), record.likeness});
@@ -144,8 +145,12 @@ class RecipeFitter {
     std::vector<Parameter> parameters;
     spec_["parameters"] = Json::object();
     for (const auto& field : root_.find("parameters")->members()) {
-      const auto& parameter = parameters.emplace_back(
+      auto& parameter = parameters.emplace_back(
           evaluate_parameter(read_parameter(field, names_.constants()), names_.values()));
+      // 4.0, or 8 / 2, would turn the program's integer into a float.
+      if (const auto* const own = find_setting(macros_, parameter.name);
+          own != nullptr && std::holds_alternative<std::int64_t>(*own))
+        std::ranges::transform(parameter.values, parameter.values.begin(), as_size);
       for (const auto& value : parameter.values)
         spec_["parameters"][parameter.name].push_back(settings_to_json({{"", value}}).front());
     }

@@ -79,8 +79,7 @@ void Recording::take(std::size_t /*process*/, const layer::NoteRecord& record, c
   if (record.topic != evicted) return;
   launch.arguments.clear();
   launch.notes.erase(captured);
-  launch.notes[not_captured] =
-      "a hotter launch took its room. Raise --capture-limit, or name it with --kernel";
+  launch.notes[not_captured] = "a hotter launch took its room. Raise --capture-limit, or use trace --kernel";
 }
 
 void Recording::take(std::size_t /*process*/, const layer::ArgumentRecord& record, const std::string& text) {

@@ -49,7 +49,7 @@ std::optional<double> as_plain_number(std::string_view bytes, ScalarType scalar)
   const double value = visit_scalar(scalar, [&]<class T>(T) {
     return static_cast<double>(load_scalar<T>(std::as_bytes(std::span(bytes)), 0));
   });
-  const bool is_plain = std::abs(value) < largest_exact_integer && !(value == 0 && std::signbit(value));
+  const bool is_plain = std::abs(value) < largest_exact_integer && (value != 0 || !std::signbit(value));
   return is_plain ? std::optional(value) : std::nullopt;
 }
 

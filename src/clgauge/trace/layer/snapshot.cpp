@@ -103,7 +103,7 @@ void Snapshot::save_memory(Content ArgumentRecord::*moment) {
     if (lacks_room_) {
       const auto left = layer_options().capture_budget->load() + new_bytes_ - bytes;
       throw Error("its buffers take " + format_bytes(new_bytes_) + " or more before and after, and " +
-                  format_bytes(left) + " was left. Raise --capture-limit, or name it with --kernel");
+                  format_bytes(left) + " was left. Raise --capture-limit, or use trace --kernel");
     }
     write_content(queue_, argument, content.key);
   }
