@@ -276,6 +276,7 @@ class TestApply:
         edit_tunings(
             folder / "tuned.json", lambda one: one["best"].update(local=sizes[one["device"]["board_name"]])
         )
+        edit_tunings(folder / "tuned.json", lambda one: one.update(no_gain=False))
         return folder / "tuned.json"
 
     def apply(self, file, env):

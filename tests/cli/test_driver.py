@@ -89,10 +89,11 @@ def test_trace_capture_tune_and_apply(tmp_path):
         assert blur["median_ns"] is None and "placeholders of 1 ns" in traced.stderr
 
     spec = tmp_path / traced.rows("captures")["blur"]["spec"]
-    best = tune(spec, tmp_path / "tuned.json", "--budget=3")["best"]
-    assert best["verified"]
+    tuning = tune(spec, tmp_path / "tuned.json", "--budget=3")
+    assert tuning["best"]["verified"]
+    local = [1, 1] if tuning["no_gain"] else tuning["best"]["local"]
     applied = Trace(tmp_path, *command, flags=["--apply", "tuned.json"])
-    assert applied.stdout == alone and applied.rows("kernels")["blur"]["local"] == best["local"]
+    assert applied.stdout == alone and applied.rows("kernels")["blur"]["local"] == local
 
 
 def test_the_driver_decides_on_groups_of_unequal_sizes(tmp_path):

@@ -155,7 +155,9 @@ int tune_whole_program(ProgramTuneOptions program) try {
   const auto gain = tune_program(program);
   std::vector<std::string> words(program.command.size());
   std::ranges::transform(program.command, words.begin(), shell_word);
-  print_result('\n' + program_gain_as_text(gain));
+  print_result(
+      printable(fmt::format("Captures: {} (--apply does not need them)", program.folder().string())) +
+      "\n\n" + program_gain_as_text(gain));
   if (gain.pairs > 0) {
     print_result(printable(fmt::format("Use it with: clgauge trace --apply {} -- {}",
                                        shell_word(program.search.out), fmt::join(words, " "))) +
