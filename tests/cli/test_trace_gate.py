@@ -36,7 +36,7 @@ def edited(saved: Path, out: Path, **factors: float) -> Path:
     """With steady launches, and the time of some kernels multiplied."""
     document = json.loads(saved.read_text())
     for row in document["clgauge"]["kernels"]:
-        row.update(spread=0.005, total_ns=row["total_ns"] * factors.get(row["name"], 1))
+        row.update(spread=0.005, steady_ns=row["steady_ns"] * factors.get(row["name"], 1))
     out.write_text(json.dumps(document))
     return out
 
@@ -46,7 +46,7 @@ def test_ab_names_the_kernel_that_does_more_work(tmp_path: Path) -> None:
     rows = rows_of("ab", "--trace", *sides, "--budget", "1s", "--threshold", "100%", "--", 3, status=1)
     assert [name for name in rows if name.startswith("kernel/")][0] == "kernel/second"
     assert rows["kernel/second"]["verdict"] == "slower"
-    assert {"kernel/first", "kernel/third", "transfer/read"} < set(rows)
+    assert {"kernel/first", "kernel/third", "total/kernels", "transfer/read"} < set(rows)
     counts = {name: round(row["new"]["value"]) for name, row in rows.items() if "tally" in row["new"]}
     assert counts == {"count/launches": 9, "count/bytes": 3 * 1024, "count/builds": 2}
     assert rows["count/launches"]["differs"] == "the standard output"
@@ -77,6 +77,22 @@ def test_compare_names_the_slower_kernel(saved: Path, tmp_path: Path) -> None:
     assert [name for name, row in rows.items() if row["verdict"] == "slower"] == ["kernel/second"]
     assert rows["kernel/second"]["change"] == pytest.approx(0.1)
     assert rows["kernel/first"]["verdict"] == rows["count/launches"]["verdict"] == "same"
+
+
+def test_one_slow_launch_among_many_shows_in_the_total(tmp_path: Path) -> None:
+    source = """kernel void k(global uint* v, uint is_first) {
+      for (int i = 0; i < 100 + is_first * EXTRA; ++i) v[get_global_id(0)] += (v[get_global_id(0)] >> 7) + i;
+    }"""
+    for extra in (0, 2_000_000):
+        trace = Trace(tmp_path, UNAWARE, "first_differs", source, f"-DEXTRA={extra}")
+        (tmp_path / "trace.json").rename(tmp_path / f"{extra}.json")
+    kernel, durations = (
+        trace.rows("kernels")["k"],
+        sorted(span["dur"] for span in trace.spans if span["name"] == "k"),
+    )
+    assert kernel["steady_ns"] == pytest.approx(5000 * durations[1], rel=0.01)
+    rows = rows_of("compare", tmp_path / "0.json", tmp_path / "2000000.json", status=1)
+    assert rows["total/kernels"]["verdict"] == "slower"
 
 
 def test_compare_takes_counts_as_exact(saved: Path, tmp_path: Path) -> None:

@@ -38,7 +38,8 @@ SavedTrace::Operation command_from(const Json& json, SavedTrace::Activity activi
       .median = json.at("median_ns").is_null() ? 0 : json.at("median_ns").get<double>(),
       .bytes = json.value("bytes", 0.0),
       .is_estimated = json.at("estimated"),
-      .spread = json.value("spread", 0.0)};
+      .spread = json.value("spread", 0.0),
+      .steady_total = json.value("steady_ns", json.at("total_ns").get<double>())};
 }
 
 SavedTrace::Operation builds_from(const Json& json) {

@@ -29,6 +29,8 @@ struct SavedTrace {
     bool is_estimated = false;
     /// The interquartile range over the median; 0 where unknown.
     double spread = 0;
+    /// The total without disturbances, for a kernel. Otherwise, and in older files, the total.
+    double steady_total = 0;
   };
   struct Span {
     double start;

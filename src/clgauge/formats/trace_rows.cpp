@@ -12,11 +12,12 @@ void add_device_time(RecordedRun& run, const SavedTrace::Operation& operation) {
   const auto known = std::ranges::find(run.benchmarks, name, &RecordedBenchmark::name);
   if (known != run.benchmarks.end()) {
     // Several sizes or programs have no one spread.
-    known->values = {{.value = known->values.front().value + operation.total}};
+    known->values = {{.value = known->values.front().value + operation.steady_total}};
     return;
   }
   run.benchmarks.push_back(
-      {name, {{.value = operation.total, .samples = operation.calls, .sample_spread = operation.spread}}});
+      {name,
+       {{.value = operation.steady_total, .samples = operation.calls, .sample_spread = operation.spread}}});
 }
 
 }  // namespace
@@ -27,16 +28,20 @@ RecordedRun rows_of_trace(const SavedTrace& trace) {
   std::ranges::transform(trace.devices, devices.begin(), &SavedTrace::Device::name);
   if (!devices.empty()) run.machine["device"] = joined(devices, " and ");
 
+  double kernel_time = 0;
   double launches = 0;
   double bytes = 0;
   double builds = 0;
   for (const auto& operation : trace.operations) {
     launches += operation.activity == SavedTrace::Activity::kernel ? operation.calls : 0;
+    kernel_time += operation.activity == SavedTrace::Activity::kernel ? operation.total : 0;
     builds += operation.activity == SavedTrace::Activity::build ? operation.calls : 0;
     bytes += operation.bytes;
     if (operation.activity != SavedTrace::Activity::build) add_device_time(run, operation);
   }
   if (run.benchmarks.empty()) return run;
+  // A kernel's own row misses a change in a few of its launches.
+  if (launches > 0) run.benchmarks.push_back({"total/kernels", {{kernel_time}}});
   run.benchmarks.push_back({.name = launch_count_row, .values = {{launches}}, .tally = Tally::calls});
   run.benchmarks.push_back({.name = "count/bytes", .values = {{bytes}}, .tally = Tally::bytes});
   run.benchmarks.push_back({.name = "count/builds", .values = {{builds}}, .tally = Tally::calls});

@@ -38,6 +38,8 @@ struct TraceSummary {
     /// The times are of the timed calls, and if this is set, of those that sampling skipped.
     bool is_estimated = false;
     Nanoseconds total{};
+    /// With each launch at the lower quartile of its size.
+    Nanoseconds steady_total{};
     Nanoseconds median{};
     /// The interquartile range over the median.
     double spread = 0;

@@ -110,6 +110,17 @@ void Recording::drop_times_of_wrong_clocks() {
   }
 }
 
+std::map<const Recording::Operation*, Nanoseconds> Recording::steady_times() const {
+  std::map<const Operation*, Nanoseconds> times;
+  for (const auto& [key, site] : sites_) {
+    // Transfers, and the sizes past the limit, share a site however unlike they are.
+    times[site.operation] += site.record.shape.global.empty()
+                                 ? Nanoseconds(site.time)
+                                 : Nanoseconds(site.durations.lower_quartile()) * site.calls;
+  }
+  return times;
+}
+
 Recording::Launches Recording::launches() const {
   auto by_key = launches_;
   for (const auto& [key, site] : sites_) {

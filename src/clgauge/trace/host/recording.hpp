@@ -126,6 +126,9 @@ class Recording {
   void add(std::size_t process, const layer::Record& record, const std::string& text);
   /// Call it once all records are in. The counts stay.
   void drop_times_of_wrong_clocks();
+  /// For each kernel's row, what its launches would take at the lower quartile of each of its sizes. Other
+  /// work on the machine only ever adds time, and hardly moves that.
+  std::map<const Operation*, Nanoseconds> steady_times() const;
   /// Those that ran, the most device time first.
   Launches launches() const;
 

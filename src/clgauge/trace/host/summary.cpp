@@ -22,6 +22,7 @@ Nanoseconds estimated_total(const Recording::Operation& operation) {
 void add_operations(const Recording& recording, TraceSummary& summary) {
   Nanoseconds all{};
   for (const auto& entry : recording.operations) all += estimated_total(entry.second);
+  const auto steady_times = recording.steady_times();
   std::uint64_t untimed = 0;
   for (const auto& [row, operation] : recording.operations) {
     if (operation.calls == 0) continue;
@@ -37,6 +38,7 @@ void add_operations(const Recording& recording, TraceSummary& summary) {
                     .timed_calls = operation.timed_calls,
                     .is_estimated = is_estimated,
                     .total = total,
+                    .steady_total = steady_times.at(&operation),
                     .median = Nanoseconds(operation.durations.median()),
                     .spread = operation.durations.spread(),
                     .share = all.count() > 0 ? total / all : 0,

@@ -16,6 +16,8 @@ class DurationTally {
   std::uint64_t total() const { return total_; }
   /// Within 0.2%.
   double median() const;
+  /// 0 if there is no duration.
+  double lower_quartile() const { return count_ == 0 ? 0 : at_rank(count_ / 4); }
   /// The interquartile range over the median; 0 for a few durations.
   double spread() const;
 

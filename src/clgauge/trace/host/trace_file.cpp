@@ -38,6 +38,7 @@ Json kernel_json(const TraceSummary::Operation& row) {
   json["program"] = fmt::format("{:016x}", row.program);
   json["global"] = row.global.empty() ? Json("various") : Json(row.global);
   json["local"] = row.local ? Json(*row.local) : Json("various");
+  json["steady_ns"] = row.steady_total.count();
   json["tuned"] = row.is_tuned;
   return json;
 }
