@@ -89,8 +89,8 @@ int explain_command(int argc, char** argv) {
                "clgauge explain");
   app.footer(R"(Examples:
   clgauge explain transpose.json
-  clgauge explain transpose.json --set PAD=1 --versus PAD=0
-  clgauge explain old/blur.json --versus new/blur.json --out why.json)");
+  clgauge explain transpose.json --set SKEW=1 --versus SKEW=0
+  clgauge explain old/saxpy.json --versus new/saxpy.json --out why.json)");
   SimulatedFiles input(app);
   std::vector<std::string> changes;
   add_repeated_flag(app, "--versus", changes, "FILE|NAME=VALUE",
@@ -119,6 +119,7 @@ int explain_command(int argc, char** argv) {
   for (std::size_t i = 0; i < workloads.size(); ++i) {
     const auto& simulation = simulations[i];
     if (simulation.failure) throw InputError(simulation.failure->message);
+    if (simulation.coverage().was_cut_short) throw InputError(did_not_end(workloads[i]));
     auto& explanation =
         report.explanations.emplace_back(explain_simulation(workloads[i], simulation, *input.model));
     for (const auto& warning : simulation.warnings)

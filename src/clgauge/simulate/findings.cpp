@@ -11,7 +11,7 @@ namespace clgauge {
 namespace {
 
 /// A loss on all lines together that is less than this share of the time is not worth a word.
-constexpr double least_share_of_time = 0.03;
+constexpr double least_share_of_time = 0.05;
 /// One that is spread over many lines is named on those that have this share of it.
 constexpr double least_share_of_loss = 0.15;
 
@@ -44,7 +44,7 @@ constexpr std::array line_losses{
              "elements."},
     LineLoss{"scattered_access",
              [](Counts& counts) {
-               if (counts.sectors < 1.3 * counts.sectors_needed) return;
+               if (counts.sectors <= 1.3 * counts.sectors_needed) return;
                const double lines_needed = std::max(counts.sectors_needed / 4, counts.global_requests);
                lower_passes(counts, &Counts::l1_passes, lines_needed + counts.private_requests);
                lower_to(counts.l2_requests, lines_needed);
@@ -132,17 +132,22 @@ void add_line_losses(const LineLoss& loss, const JobTotals& job, const GpuModel&
   const auto time = estimated_time(job, model);
   const auto cost = time - time_without(loss, nullptr, job, model);
   if (cost < least_share_of_time * time) return;
-  const auto by_line = counts_by_line(job);
+  std::map<FileLine, Counts> affected;
+  for (const auto& launch : job) {
+    for (const auto& [line, counts] : launch.by_line) {
+      auto changed = counts;
+      loss.remove(changed);
+      if (changed != counts) affected[line].add(counts, launch.repeats);
+    }
+  }
   std::vector<Finding> lines;
   Nanoseconds sum{};
-  for (const auto& [line, counts] : by_line) {
-    auto changed = counts;
-    loss.remove(changed);
-    if (changed == counts) continue;
+  for (const auto& [line, counts] : affected) {
     lines.push_back(
         {loss.kind, line, loss.describe(counts), loss.remedy, time - time_without(loss, &line, job, model)});
     sum += lines.back().cost;
   }
+  if (sum.count() <= 0) return;
   const auto largest = std::ranges::max(lines, {}, &Finding::cost).cost;
   for (auto& finding : lines) {
     if (finding.cost < std::min(largest, least_share_of_loss * sum)) continue;
