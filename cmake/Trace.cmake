@@ -15,4 +15,6 @@ clgauge_add_injected_library(clgauge_layer src/clgauge/trace/layer $<TARGET_OBJE
 clgauge_add_injected_library(clgauge_preload src/clgauge/trace/preload)
 add_dependencies(clgauge_program clgauge_layer clgauge_preload)
 
+clgauge_embed(clgauge_commands embedded_recipes.inc src/clgauge/trace/host/recipes/*.json)
+
 target_link_libraries(clgauge_program PRIVATE ${CMAKE_DL_LIBS})

@@ -82,7 +82,7 @@ def shortened(command):
     words = shlex.split(command)
     subcommand = words[words.index("clgauge") + 1]
     if subcommand == "tune":
-        return re.sub(r" --budget \S+", "", command) + " --budget 1"
+        return re.sub(r" --budget \S+", "", command).replace(" tune ", " tune --budget 1 ", 1)
     if subcommand == "check":
         return command + " --budget 1"
     if subcommand == "explain":

@@ -26,14 +26,14 @@ struct Queue {
   /// Twin cards have two keys, and one identity.
   Key device_key = 0;
   DeviceIdentity identity;
-  bool is_on_cpu = false;
-  bool is_profiled = false;
+  /// `none` also for a queue that has no profiling.
+  Timing timing = Timing::none;
   bool is_out_of_order = false;
   /// Where the layer added profiling: the property list that the program gave, which may be empty.
   std::optional<std::vector<cl_queue_properties>> own_properties;
 
-  /// When capturing: the program's references. Until the last goes, the layer holds the context and the
-  /// device, whose handles it uses, and which the program may release before the queue.
+  /// Where the layer needs arguments: the program's references. Until the last goes, the layer holds the
+  /// context and the device, whose handles it uses, and which the program may release before the queue.
   std::atomic<int> references{0};
   /// Not where clFinish would then return early, since a wait flushes the queue.
   bool may_wait_before_finish = false;
