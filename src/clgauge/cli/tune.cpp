@@ -18,6 +18,9 @@
 #include "clgauge/render/text/tune_tables.hpp"
 #include "clgauge/results/objective.hpp"
 #include "clgauge/search/strategy.hpp"
+#include "clgauge/simulate/checking.hpp"
+#include "clgauge/simulate/simulating_workers.hpp"
+#include "clgauge/simulate/simulator_scope.hpp"
 #include "clgauge/text/strings.hpp"
 #include "clgauge/text/units.hpp"
 #include "clgauge/trace/host/traced_program.hpp"
@@ -99,7 +102,7 @@ void add_search_flags(CLI::App& app, TuneOptions& options) {
 void refuse_what_a_replay_ignores(const CLI::App& app, const KernelFiles& files) {
   auto ignored = files.names();
   for (const auto* const flag : {"--dry-run", "--emit-spec", "--devices", "--global", "--local", "--pad",
-                                 "--kernel", "--options", "--objective"}) {
+                                 "--kernel", "--options", "--objective", "--check"}) {
     if (app.count(flag) > 0) ignored.emplace_back(flag);
   }
   if (!ignored.empty())
@@ -130,7 +133,7 @@ void refuse_what_a_program_ignores(const CLI::App& app, const KernelFiles& files
                                    const TuneOptions& options) {
   auto ignored = files.names();
   for (const auto* const flag : {"--dry-run", "--emit-spec", "--global", "--local", "--pad", "--kernel",
-                                 "--options", "--set", "--replay"}) {
+                                 "--options", "--set", "--replay", "--check"}) {
     if (app.count(flag) > 0) ignored.emplace_back(flag);
   }
   if (options.objective != Objective::time) ignored.emplace_back("--objective");
@@ -170,10 +173,11 @@ int tune_whole_program(ProgramTuneOptions program) try {
 }
 
 /// `remote_workers` is null outside an MPI job.
-int tune_on_devices(const KernelFiles& files, TuneOptions options, RemoteWorkers* remote_workers) {
+int tune_on_devices(const KernelFiles& files, TuneOptions options, RemoteWorkers* remote_workers,
+                    const FinalistCheck& check) {
   options.on_progress = progress_printer(false);
   options.on_finished = [](const Tuning& tuning) { print_result('\n' + tuning_as_text(tuning)); };
-  const auto tunings = tune_workloads(files.load(options.device), options, remote_workers);
+  const auto tunings = tune_workloads(files.load(options.device), options, remote_workers, check);
   if (tunings.back().interrupted) {
     print_notice(options.out.empty() ? "Interrupted. With --out, a search can be resumed."
                                      : "Interrupted. The same command carries on from here.");
@@ -184,6 +188,7 @@ int tune_on_devices(const KernelFiles& files, TuneOptions options, RemoteWorkers
 }  // namespace
 
 int tune_command(int argc, char** argv) {
+  serve_simulation();
   CLI::App app("Finds the fastest correct work-group size and parameters.", "clgauge tune");
   app.footer(R"(Examples:
   clgauge tune gemm.json --out tuned.json --budget 5m
@@ -205,6 +210,9 @@ int tune_command(int argc, char** argv) {
           ->type_name("FILE");
   bool dry_run = false;
   app.add_flag("--dry-run", dry_run, "Count the configurations, and measure nothing");
+  bool checks = false;
+  app.add_flag("--check", checks,
+               "Simulate the finalists as clgauge check does, and drop those with a fault");
   bool no_mpi = false;
   app.add_flag("--no-mpi", no_mpi, "Under mpirun or srun, search without the other ranks");
   KernelFiles files(app);
@@ -264,7 +272,10 @@ int tune_command(int argc, char** argv) {
   // The other ranks read no files, so a device that one names would be rank 0's alone.
   files.complete(options, !ranks);
   read_earlier_results();
-  return tune_on_devices(files, std::move(options), remote_workers ? &*remote_workers : nullptr);
+  // Now, and not when the search has used its budget.
+  if (checks) load_simulator();
+  return tune_on_devices(files, std::move(options), remote_workers ? &*remote_workers : nullptr,
+                         checks ? FinalistCheck(check_finalists) : FinalistCheck());
 }
 
 }  // namespace clgauge

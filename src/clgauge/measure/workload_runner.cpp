@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "clgauge/measure/spec_arguments.hpp"
 #include "clgauge/spec/data.hpp"
 #include "clgauge/spec/fill.hpp"
 
