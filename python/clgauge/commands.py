@@ -115,8 +115,8 @@ def tune(
     progress: bool | None = None,
     **kernel: "Unpack[Description]",
 ) -> TuneResult:
-    """Finds the fastest correct parameters and local size. `budget` is a number of candidates, or a time such as
-    "30s". After Ctrl-C it returns what it has. With `out`, the same call later carries on from there."""
+    """Finds the fastest correct parameters and local size. `budget` is a number of candidates, or a time
+    such as "30s". After Ctrl-C it returns what it has. With `out`, the same call later carries on."""
     chosen = flags(device=_selector(device))
     options = flags(
         budget=budget,

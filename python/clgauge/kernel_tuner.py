@@ -59,7 +59,8 @@ def _geometry(
         [*sizes, 1, 1][:dimensions], divisors, blocks.values(), "xyz", strict=False
     ):
         default = block if isinstance(block, str) else 1
-        groups = f"-(-{_product(size, 'problem_size')} // {_product(default if divisor is None else divisor, f'grid_div_{axis}')})"
+        per_group = _product(default if divisor is None else divisor, f"grid_div_{axis}")
+        groups = f"-(-{_product(size, 'problem_size')} // {per_group})"
         global_size.append(f"{groups} * {block}")
         local_size.append(str(block))
     return global_size, local_size
@@ -79,7 +80,7 @@ def _constraints_from(function: Callable[..., Any], parameters: Mapping[str, lis
     }
     if math.prod(map(len, used.values())) > MOST_CONFIGURATIONS_FOR_A_FUNCTION:
         _refuse(
-            f"a function in restrictions over more than {MOST_CONFIGURATIONS_FOR_A_FUNCTION:,} configurations",
+            f"a function in restrictions for over {MOST_CONFIGURATIONS_FOR_A_FUNCTION:,} configurations",
             "Write it as a string.",
         )
     configurations = (dict(zip(used, values, strict=True)) for values in itertools.product(*used.values()))
@@ -150,7 +151,8 @@ def _results_of(
     if tuning.best is None and not tuning.interrupted:
         raise Error(f"no configuration was correct. {(wrong or tuning.trials)[0].message}")
     if wrong:
-        message = f"{len(wrong)} configurations failed verification, such as {wrong[0].parameters}: {wrong[0].message}"
+        example = f"{wrong[0].parameters}: {wrong[0].message}"
+        message = f"{len(wrong)} configurations failed verification, such as {example}"
         warnings.warn(message, ClgaugeWarning, stacklevel=3)
     trials = {
         tuple(values.index(one.parameters[name]) for name, values in parameters.items()): one

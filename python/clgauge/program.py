@@ -85,8 +85,8 @@ def _follow(process: "subprocess.Popen[bytes]", terminal: int, messages: _Messag
 def run_program(
     words: Iterable[object], progress: bool | None = False, folder: Path | None = None, may_fail: bool = False
 ) -> Finished:
-    """Raises the program's error. With `may_fail`, status 1 is a result, such as a wrong kernel. If `progress` is
-    None, it shows in a terminal or a notebook."""
+    """Raises the program's error. With `may_fail`, status 1 is a result, such as a wrong kernel. If
+    `progress` is None, it shows in a terminal or a notebook."""
     messages = _Messages(sys.stderr.isatty() or "ipykernel" in sys.modules if progress is None else progress)
     # The program reports progress only to a terminal.
     terminal, far_end = pty.openpty()

@@ -56,7 +56,8 @@ class Result:
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles stay out of the notebook.
         style = "width: 100%; height: 720px; border: 0; resize: vertical"
-        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(self.to_html())}"></iframe>'
+        page = html.escape(self.to_html())
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     @contextmanager
     def _as_file(self) -> Iterator[Path]:

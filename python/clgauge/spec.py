@@ -146,7 +146,7 @@ class _SpecWriter:
             return dict(step) | {"steps": [self.convert_step(one, declared) for one in step["steps"]]}
         source = _plain(step.get("source", self.spec["source"]))
         _, parameters = self.signature(step.get("kernel"), source)
-        arguments = []
+        arguments: list[str | Keys] = []
         for value, parameter in zip(
             step.get("args", []), [*parameters, *[{}] * len(step.get("args", []))], strict=False
         ):
@@ -170,7 +170,7 @@ class _SpecWriter:
 
 
 def spec_words(source: Source, description: Description, folder: Path, asking: list[str]) -> list[str]:
-    """The words of the command line that name the kernel. `asking` is a command that can read its signature."""
+    """The words of the command line that name the kernel. The command `asking` reads its signature."""
     unknown = sorted(set(description) - set(Description.__annotations__))
     if unknown:
         raise InputError(

@@ -129,8 +129,8 @@ class TuneResult(Result):
         return rows
 
     def lookup(self, device: Any = None, /, **sizes: int) -> Launch:
-        """The fastest configuration that is legal at these sizes, whether or not they were tuned. `device` may be
-        one of PyOpenCL's. By default it is the one that was tuned."""
+        """The fastest configuration that is legal at these sizes, whether or not they were tuned. `device`
+        may be one of PyOpenCL's. By default it is the one that was tuned."""
         name = getattr(device, "name", device)
         with self._as_file() as file:
             words = [

@@ -55,7 +55,8 @@ def estimate(clgauge: Path, name: str) -> list[Outcome]:
         )
         print(
             f"{pair:48}{float(before):9.1f} us x {one.measured:5.2f}, estimated "
-            f"{row['base']['value'] / 1e3:8.1f} us x {one.estimated:5.2f} {one.verdict:13}{one.seconds:5.1f} s",
+            f"{row['base']['value'] / 1e3:8.1f} us x {one.estimated:5.2f} "
+            f"{one.verdict:13}{one.seconds:5.1f} s",
             flush=True,
         )
         outcomes.append(one)

@@ -177,7 +177,8 @@ def test_a_kernel_that_the_simulator_lacks_is_timed_and_the_others_are_still_est
     for tree in trees:
         write_spec(
             tree,
-            "#ifdef __SPIR64__\n#error\n#endif\nkernel void k(global float* out) { out[get_global_id(0)] = 1; }",
+            "#ifdef __SPIR64__\n#error\n#endif\n"
+            "kernel void k(global float* out) { out[get_global_id(0)] = 1; }",
         )
     rows = simulated(*trees, "--budget=0.1s", status=1)["rows"]
     assert sorted(("bank conflict" in row["note"], "not estimated" in row["note"]) for row in rows) == [

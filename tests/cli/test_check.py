@@ -115,17 +115,20 @@ CORRECT = {
         if (l == 0) out[i] = t[0];""",
     "all write one value": "out[0] = 1;",
     "neighbouring bytes": "((global uchar*)out)[i] = l;",
-    "unset but not chosen": "local float t[64]; float x = t[l]; out[i] = select(1.0f, x, l > 99) + (l > 99 ? x : 0);",
+    "unset but not chosen": """local float t[64]; float x = t[l];
+        out[i] = select(1.0f, x, l > 99) + (l > 99 ? x : 0);""",
     "vector built by parts": "float4 v; v.x = 1; v.yz = in[i]; out[i] = v.x + v.z;",
     "three elements": "local float3 t[64]; t[l] = in[i]; float3 v = t[l]; out[i] = dot(v, v);",
     "padding": "struct { char c; float f; } a, b; a.c = 1; a.f = 2; b = a; out[i] = b.f + b.c;",
     "one past the end": "float p[4] = {1, 2, 3, n}; float* end = &p[4]; out[i] = end[-1];",
-    "other lanes": "local float4 t[64]; t[l] = 1; barrier(CLK_LOCAL_MEM_FENCE); t[l].w = t[(l + 1) % 64].x; out[i] = 0;",
+    "other lanes": """local float4 t[64]; t[l] = 1; barrier(CLK_LOCAL_MEM_FENCE);
+        t[l].w = t[(l + 1) % 64].x; out[i] = 0;""",
     "word built by parts": "uint w; w = (w & 0xff00) | l; w = (w & 0xff) | 256; out[i] = w;",
     "rotation": "uint x = i * 77; out[i] = (x << 11) | (x >> 21);",
     "clamped vector": "int2 at = clamp((int2)(i - 9, i + 9), 0, 255); out[i] = in[at.x] + in[at.y];",
     "asynchronous copy": """local float t[64];
-        event_t e = async_work_group_copy(t, in + i - l, 64, 0); wait_group_events(1, &e); out[i] = t[63 - l];""",
+        event_t e = async_work_group_copy(t, in + i - l, 64, 0); wait_group_events(1, &e);
+        out[i] = t[63 - l];""",
 }
 
 

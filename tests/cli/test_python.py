@@ -16,10 +16,12 @@ from simulator import needs_simulator
 pytestmark = pytest.mark.filterwarnings("ignore::clgauge.ClgaugeWarning")
 
 CONJUGATE = """kernel void conjugate(global float2* out, global const float2* in) {
-  for (uint i = get_global_id(0) * PER_ITEM, k = 0; k < PER_ITEM; ++k) out[i + k] = (float2)(in[i + k].x, -in[i + k].y);
+  for (uint i = get_global_id(0) * PER_ITEM, k = 0; k < PER_ITEM; ++k)
+    out[i + k] = (float2)(in[i + k].x, -in[i + k].y);
 }"""
 SCALE = """kernel void scale(global float* y, global const float* x, float a, uint n) {
-  for (uint i = get_global_id(0) * STEP; i < min(n, (uint)(get_global_id(0) + 1) * STEP); ++i) y[i] = a * x[i];
+  for (uint i = get_global_id(0) * STEP; i < min(n, (uint)(get_global_id(0) + 1) * STEP); ++i)
+    y[i] = a * x[i];
 }"""
 WAVE = np.exp(1j * np.arange(4096)).astype(np.complex64)
 RAMP = np.arange(256, dtype=np.float32)
@@ -129,7 +131,8 @@ def test_data_may_follow_the_sizes_and_the_winner_runs_in_pyopencl(tmp_path):
 
 
 def test_a_job_of_steps():
-    source = """kernel void add(global float* to, global const float* from, int a) { int i = get_global_id(0); to[i] = from[i] + a; }"""
+    source = """kernel void add(global float* to, global const float* from, int a) {
+        int i = get_global_id(0); to[i] = from[i] + a; }"""
     step = {"kernel": "add", "global": [256], "args": ["next", "grid", "turn"]}
     buffers = {"grid": RAMP, "next": clgauge.buffer(count=256, access="scratch")}
     steps = [{"for": "turn", "in": "range(4)", "swap": ["grid", "next"], "steps": [step]}]
@@ -207,8 +210,9 @@ def test_ctrl_c_keeps_what_was_measured_and_progress_is_shown(tmp_path):
     script = f"""if True:
         import clgauge, numpy as np
         x = np.ones(4096, np.float32)
-        result = clgauge.tune({SCALE!r}, args=[x, x, 2, 4096], parameters={{"STEP": range(1, 999)}}, global_size=4096,
-                              local_size=8, progress=True, out={str(tmp_path / "tuned.json")!r})
+        result = clgauge.tune({SCALE!r}, args=[x, x, 2, 4096], parameters={{"STEP": range(1, 999)}},
+                              global_size=4096, local_size=8, progress=True,
+                              out={str(tmp_path / "tuned.json")!r})
         print(result.interrupted, len(result.trials))"""
     process = start(sys.executable, "-c", script)
     wait_until(lambda: len(journalled(tmp_path / "tuned.json")) >= 3)

@@ -42,7 +42,8 @@ def in_fish(files, line):
 def in_zsh(files, line):
     """It completes only in a terminal, where one match replaces the word."""
     script = """zmodload zsh/zpty; zpty shell zsh -f -i
-        zpty -w shell "fpath=($1 \\$fpath); autoload compinit; compinit -uD; clgauge() { echo GOT:\\$@[-1]:; }"
+        zpty -w shell "fpath=($1 \\$fpath); autoload compinit; compinit -uD"
+        zpty -w shell "clgauge() { echo GOT:\\$@[-1]:; }"
         zpty -w shell "$2"$'\\t'; zpty -r -m shell text '*GOT:[a-z-]*:*'; print -r -- $text"""
     return re.findall(r"GOT:([\w-]+):", run("zsh", "-fc", script, "zsh", files, line).stdout)
 
