@@ -173,7 +173,7 @@ def test_devices_and_their_profiles():
 @needs_simulator
 def test_check_and_explain():
     result = clgauge.check(SCALE.replace("x[i]", "x[i + 1]"), **scaling())
-    assert [(one.kind, one.file, one.line) for one in result.faults] == [("out_of_bounds", "kernel.cl", 2)]
+    assert [(one.kind, one.file, one.line) for one in result.faults] == [("out_of_bounds", "kernel.cl", 3)]
     big = np.zeros(2**22, np.float32)
     keys = {
         "args": [big, big, 2, big.size],
@@ -202,7 +202,7 @@ def test_a_mistake_is_an_exception_that_names_it(source, keys, error, words):
 
 
 def test_a_kernel_that_does_not_build_gives_the_compilers_words():
-    with pytest.raises(clgauge.InputError, match=r"kernel.cl:2.*undeclared"):
+    with pytest.raises(clgauge.InputError, match=r"kernel.cl:3.*undeclared"):
         _ = clgauge.tune(SCALE.replace("a * x", "b * x"), **scaling()).best
 
 

@@ -239,7 +239,7 @@ def test_a_cached_build_is_used_until_the_code_changes(tmp_path):
     project = Project(tmp_path, "clean")
     workspace, action = project.check_out("merged"), tmp_path / "action"
     shutil.copytree(ROOT / "scripts", action / "scripts")
-    for folder in ("bench", "cmake", "kernels", "src"):
+    for folder in ("bench", "cmake", "kernels", "results", "src"):
         (action / folder).mkdir()
     # A stand-in for clgauge's own build, which takes minutes.
     (action / "CMakeLists.txt").write_text(

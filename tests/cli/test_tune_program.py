@@ -141,6 +141,12 @@ def test_a_winner_that_is_wrong_later_in_the_program_is_not_kept(tmp_path: Path)
     report = tune_with(tmp_path, RECIPE | {"may_differ": ["seed"]}, *command).stdout
     assert "gave another result in a later launch" in report and "Result: no gain" in report
     assert "gave another result" in applied(tmp_path, *command).rows("changes")["fold"]["reason"]
+    # With nothing to apply, the layer stays out unless a profile is asked for.
+    script = ["sh", "-c", 'echo "${CLGAUGE_TRACE-untraced}"; exit 7']
+    alone = clgauge("trace", "--apply", "tuned.json", "--", *script, cwd=tmp_path, status=7)
+    assert alone.stdout == "untraced\n" and "found no gain" in alone.stderr
+    timed = clgauge("trace", "--apply", "tuned.json", "--timing", "all", "--", *command, cwd=tmp_path)
+    assert "gave another result" in timed.stderr
 
 
 def test_a_winner_that_is_no_faster_in_the_program_is_not_kept(tmp_path: Path) -> None:

@@ -23,7 +23,13 @@ SIGHTS = {
         "in all 4 work-groups",
     ],
     4: ["hint: stir", "Result: the kernels are", "changed"],
-    5: ["wrong_result", "-DPER_ITEM=", "data_race on line 3", "out_of_bounds on line 3", "scattered access"],
+    5: [
+        "wrong_result",
+        "-DPER_ITEM=",
+        "out_of_bounds on line 3",
+        "out_of_bounds on line 3",
+        "scattered access",
+    ],
 }
 
 

@@ -76,6 +76,7 @@ AppliedTunings::AppliedTunings(const std::vector<Tuning>& tunings, bool allows_p
       *newer = entry;
     }
     kernels_[tuning.kernel] |= !entry.change.recipe.empty();
+    found_no_gain_ &= tuning.in_program && !entry.change.objection.empty();
   }
 }
 

@@ -15,6 +15,8 @@ class AppliedTunings {
   /// Throws InputError, also for a file that has no such tuning.
   static AppliedTunings from_file(const std::filesystem::path& file, bool allows_past_limit);
 
+  /// Whether `tune -- PROGRAM` made all of them, and kept none.
+  bool found_no_gain() const { return found_no_gain_; }
   void write_plan(const SharedFolder& shared_folder) const;
   std::vector<TraceSummary::Change> outcomes(const Recording& recording) const;
   /// Of tunings that were used on another board, or with another driver.
@@ -36,6 +38,7 @@ class AppliedTunings {
   std::map<layer::Key, std::vector<Entry>> entries_;
   /// Whether each kernel has a recipe.
   std::map<std::string, bool> kernels_;
+  bool found_no_gain_ = true;
 };
 
 }  // namespace clgauge

@@ -4,6 +4,7 @@
 #include "clgauge/os/files.hpp"
 #include "clgauge/os/terminal.hpp"
 #include "clgauge/render/text/trace_tables.hpp"
+#include "clgauge/text/strings.hpp"
 #include "clgauge/trace/host/trace_file.hpp"
 #include "clgauge/trace/host/trace_session.hpp"
 #include "clgauge/trace/host/traced_program.hpp"
@@ -18,6 +19,12 @@ Ending run_and_report(const TraceOptions& options) {
   inputs.insert(inputs.end(), {executable, options.apply});
   require_safe_output(options.out, inputs);
   TraceSession session(options, executable);
+  if (session.applies_nothing() && options.out.empty() && options.capture.empty() && options.timing.empty()) {
+    // The layer, and the loss of the program's binary cache, would only slow it down.
+    print_notice(printable(options.apply) +
+                 ": its tuning found no gain, so the program runs untraced. --timing all gives the reasons.");
+    return run_traced_program({executable, options.command}, [] {});
+  }
   auto ending =
       run_traced_program({executable, options.command, session.environment()}, [&] { session.drain(); });
   const auto summary = session.finish(ending);

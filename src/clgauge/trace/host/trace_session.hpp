@@ -16,6 +16,7 @@ class TraceSession {
   /// Throws InputError.
   TraceSession(const TraceOptions& options, const std::filesystem::path& executable);
 
+  bool applies_nothing() const { return tuned_ && tuned_->found_no_gain(); }
   std::map<std::string, std::string> environment() const;
   void drain() { shared_folder_.drain(recording_); }
   /// Also writes the captured specs.
