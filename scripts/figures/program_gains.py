@@ -23,7 +23,7 @@ SOURCES = Path(__file__).with_name("programs")
 LIBRARIES = {
     "blas": ["-lclblast"],
     "fft": ["-lclFFT"],
-    "vision": ["-I/usr/include/opencv4", "-lopencv_imgproc", "-lopencv_core"],
+    "vision": ["-isystem/usr/include/opencv4", "-lopencv_imgproc", "-lopencv_core"],
 }
 FILTERS = "unsharp_opencl,avgblur_opencl=3,sobel_opencl,transpose_opencl"
 

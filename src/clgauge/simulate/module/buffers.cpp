@@ -77,8 +77,8 @@ std::string Buffers::element_at(const MemoryAccess& access) const {
   const auto variable = variable_near(access);
   if (!variable) return "memory";
   const auto& [name, element_bytes, offset, size, lane_bytes] = *variable;
-  const auto element = size == element_bytes ? name : fmt::format("{}[{}]", name, offset / element_bytes);
-  if (lane_bytes == element_bytes || access.size > lane_bytes) return element;
+  auto element = size == element_bytes ? name : fmt::format("{}[{}]", name, offset / element_bytes);
+  if (lane_bytes == element_bytes || std::cmp_greater(access.size, lane_bytes)) return element;
   return fmt::format("{}.s{:x}", element, offset % element_bytes / lane_bytes);
 }
 

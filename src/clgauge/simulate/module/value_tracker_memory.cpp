@@ -12,6 +12,11 @@ bool stores_first_operand(const Operation& operation) {
   return llvm::isa<llvm::StoreInst>(operation.instruction) || operation.callee.startswith("vstore");
 }
 
+/// A scalar stands for all lanes.
+std::uint16_t lanes_of_element(std::size_t index, std::size_t elements) {
+  return elements > 1 ? static_cast<std::uint16_t>(1U << index) : UINT16_MAX;
+}
+
 }  // namespace
 
 Doubt ValueTracker::address_of(const Item& item, const Operation& operation) {
@@ -113,20 +118,21 @@ void ValueTracker::access_memory(const Operation& operation, const Item& state,
   const bool is_store = stores_first_operand(operation);
   const auto* const type =
       (is_store ? operation.instruction->getOperand(0) : operation.instruction)->getType();
-  const auto given = is_load    ? Doubt()
-                     : is_store ? operand(state, operation, 0)
-                                : all_operands(state, operation);
+  Doubt given;
+  if (is_store) given = operand(state, operation, 0);
+  if (!is_load && !is_store) given = all_operands(state, operation);
 
   for (const auto& access : accesses) {
     const auto elements = (is_load || is_store) && accesses.size() == 1 ? elements_of(type) : 1;
     const auto size = access.size / elements;
     for (std::size_t i = 0; i < elements; ++i) {
+      const auto lanes = lanes_of_element(i, elements);
       auto stored = given;
-      if (elements > 1) stored.unset &= static_cast<std::uint16_t>(1U << i);
+      stored.unset &= lanes;
       if (access.kind != MemoryAccess::Kind::write) {
         auto doubt = read(access, operation, i * size, size);
         if (!operation.callee.endswith("_xchg")) stored |= doubt;
-        if (doubt.unset != 0) doubt.unset = elements > 1 ? static_cast<std::uint16_t>(1U << i) : UINT16_MAX;
+        if (doubt.unset != 0) doubt.unset = lanes;
         result |= doubt;
       }
       if (access.kind == MemoryAccess::Kind::read) continue;

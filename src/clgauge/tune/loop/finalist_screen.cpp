@@ -19,7 +19,8 @@ bool FinalistScreen::rejects_any(const std::vector<Outcome>& finalists) {
     auto outcome = *store_.find(candidates[i]);
     outcome.trial.measurement = *failures[i];
     store_.record(std::move(outcome));
-    if (++rejected_ >= most_rejected_with_none_passed && rejected_ == seen_.size()) {
+    ++rejected_;
+    if (rejected_ >= most_rejected_with_none_passed && rejected_ == seen_.size()) {
       throw Error(fmt::format("{}: the {} fastest candidates all have faults. Mend the kernel: {}",
                               workload_.name(), rejected_, failures[i]->message));
     }
