@@ -172,8 +172,8 @@ class ProgramTurns {
     const auto kernels = times_of_all_kernels();
     if (hopeful().empty() || kernels.pairs() == 0) return {};
     const auto medians = kernels.medians();
-    if (medians.tuned >= medians.own) {
-      reject_all("it was faster, but all the program's kernels together were not");
+    if (kernels.rules_out_gain() || medians.tuned >= medians.own) {
+      reject_all("it was faster, but all the kernels together gained too little to pay for applying it");
       return {};
     }
     const auto [least, most] = std::ranges::minmax(kernels.speed_ups());
