@@ -181,7 +181,7 @@ def test_check_and_explain():
         "global_size": f"{big.size} // STEP",
     }
     explanation = clgauge.explain(SCALE, versus={"STEP": 32}, on_device=False, local_size=256, **keys)
-    assert explanation.difference.startswith("kernel.cl:2: scattered access") and explanation.estimate_ns > 0
+    assert explanation.difference.startswith("kernel.cl:3: scattered access") and explanation.estimate_ns > 0
 
 
 @pytest.mark.parametrize(
