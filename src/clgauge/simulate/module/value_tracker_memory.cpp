@@ -118,12 +118,12 @@ void ValueTracker::access_memory(const Operation& operation, const Item& state,
   const bool is_store = stores_first_operand(operation);
   const auto* const type =
       (is_store ? operation.instruction->getOperand(0) : operation.instruction)->getType();
+  const auto elements = (is_load || is_store) && accesses.size() == 1 ? elements_of(type) : 1;
   Doubt given;
   if (is_store) given = operand(state, operation, 0);
   if (!is_load && !is_store) given = all_operands(state, operation);
 
   for (const auto& access : accesses) {
-    const auto elements = (is_load || is_store) && accesses.size() == 1 ? elements_of(type) : 1;
     const auto size = access.size / elements;
     for (std::size_t i = 0; i < elements; ++i) {
       const auto lanes = lanes_of_element(i, elements);
