@@ -29,6 +29,8 @@ constexpr std::array matrix_types{
     MatrixType{"int8", "s8", 32, {0, 0x01010101, 0x02020202, 0x03030303}, true}};
 
 constexpr std::size_t warp = 32;
+/// Few enough for the sums to stay exact in a float.
+constexpr std::size_t mma_products = 4096;
 /// A card draws less power for these than for random values, and may keep a higher clock.
 constexpr const char* operand_values = "operands 1 to 3";
 
@@ -48,12 +50,18 @@ std::size_t operands_product(std::size_t output, std::size_t warps) {
   return (1 + row % 3) * (1 + output % 2);
 }
 
+std::size_t mma_items(const Fixture& fixture) { return amount_of_work(fixture.session().info(), 8192, 8192); }
+
+/// What a row's `work_share` is a share of, so that runs compare whichever instruction they used.
+Work whole_work(const Fixture& fixture, const MatrixType& type) {
+  return matrix_work(type, mma_items(fixture) / warp * mma_products * 16 * 8 * type.depth);
+}
+
 Task mma_task(const Fixture& fixture, const MatrixType& type, std::size_t depth, std::size_t chains,
               std::size_t cut) {
   constexpr std::size_t in_a_round = 64;
-  // Few enough for the sums to stay exact in a float.
-  const auto products = std::max(4096 * type.depth / depth / cut, in_a_round);
-  const auto items = amount_of_work(fixture.session().info(), 8192, 8192);
+  const auto products = std::max(mma_products * type.depth / depth / cut, in_a_round);
+  const auto items = mma_items(fixture);
   const auto sums = fixture.buffer<float>(4 * items);
   const auto options =
       fmt::format("-DSHAPE=m16n8k{} -DTYPE={} -DCHAINS={} -DSTEPS={} {} {}", depth, type.ptx_name, chains,
@@ -137,7 +145,8 @@ void measure_tensor_cores(Fixture& fixture, State& state, const MatrixType& type
   if (!takes_ptx(fixture.session().info())) throw Skipped(needs_ptx);
   if (&type == matrix_types.data()) meter_energy(fixture);
   if (const auto kernel = wgmma_kernel(fixture, type))
-    return measure_fastest(fixture, state, wgmma_variants(fixture, type, *kernel));
+    return measure_fastest(fixture, state, wgmma_variants(fixture, type, *kernel), {},
+                           whole_work(fixture, type));
   if (!type.has_mma_sync) throw Skipped("it needs Hopper's wgmma.");
   measure_fastest(fixture, state, mma_variants(fixture, type),
                   "a kernel with mma.sync for this type does not build.");

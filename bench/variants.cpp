@@ -133,14 +133,15 @@ bool probe(const Fixture& fixture, const std::string& file, const std::string& k
 }
 
 void measure_fastest(Fixture& fixture, State& state, const std::vector<Variant>& variants,
-                     const std::string& lack) {
+                     const std::string& lack, const std::optional<Work>& whole) {
   const auto earlier = choice_named(fixture.earlier_label(), variants);
   const auto choice = earlier ? *earlier : search(variants, lack);
   const auto task = choice.variant->prepare(choice.cut);
   fixture.measure_in_rounds(state, task.launch, task.work, task.verify);
   state.SetLabel(choice.label());
-  if (choice.cut > 1)
-    state.counters["work_share"] = amount_of(task.work) / amount_of(choice.variant->prepare(1).work);
+  if (choice.cut > 1 || whole)
+    state.counters["work_share"] =
+        amount_of(task.work) / amount_of(whole ? *whole : choice.variant->prepare(1).work);
 }
 
 }  // namespace clgauge::bench

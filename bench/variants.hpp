@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,8 +29,9 @@ struct Variant {
 /// the first one's choice. Work that would take over 100 ms is cut.
 ///
 /// If `lack` is given, the variants are probes: where none builds, the row is skipped for that reason.
+/// `whole` is the row's usual work, if these variants do another amount.
 void measure_fastest(Fixture& fixture, State& state, const std::vector<Variant>& variants,
-                     const std::string& lack = {});
+                     const std::string& lack = {}, const std::optional<Work>& whole = {});
 
 /// With its work cut in the same way.
 Task fitted_task(const Variant& variant);
