@@ -178,11 +178,26 @@ def test_samples_from_the_rounds_reach_the_row(words):
         assert (one["iterations"], one["quantile"], one["label"], one["verified"]) == (41, 0.25, "kept", True)
         assert one["time_ns"] == sorted(one["samples_ns"])[10]
         assert one["counters"]["bytes_per_second"] == pytest.approx(768e9 / one["time_ns"])
+        assert one["counters"]["items_per_second"] == pytest.approx(192e9 / one["time_ns"])
+        assert one["counters"]["seconds_each"] == pytest.approx(one["time_ns"] / 192e9)
+        assert "cut short" not in str(one)
 
 
-@pytest.mark.parametrize("name, status", [("throws", "launch_failed"), ("dies", "crashed")])
+@pytest.mark.parametrize(
+    "name, status", [("throws", "launch_failed"), ("dies", "crashed"), ("late_death", "crashed")]
+)
 def test_a_failure_in_the_rounds_costs_only_its_own_row(name, status):
     report = measure_only(f"rounds/(steady|{name})", "--benchmark_min_time=41x", "--processes=2", status=1)
     steady, failing = (row["repetitions"] for row in report.json["clgauge"]["benchmarks"])
     assert [one["status"] for one in failing] == [status]
-    assert [one["status"] for one in steady] == ["ok", "ok"] and steady[1]["iterations"] == 41
+    assert [(one["status"], one["iterations"]) for one in steady] == [("ok", 41)] * 2
+
+
+def test_ctrl_c_in_the_rounds_keeps_their_samples_and_says_that_they_are_few(tmp_path):
+    waiting, out = tmp_path / "waiting", tmp_path / "r.json"
+    words = ["--benchmark_filter=rounds/slow", "--benchmark_min_time=1000x", "--out", out]
+    process = start(FIXTURES, *words, env=os.environ | {"WAITING_FILE": str(waiting)})
+    wait_until(waiting.exists)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "the sampling was cut short" in process.communicate(timeout=60)[1]
+    assert Report(out.read_text()).only["iterations"] >= 3

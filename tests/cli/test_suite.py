@@ -87,7 +87,13 @@ def test_the_default_run_charts_two_sweeps(default_run):
     chart = result.stdout[result.stdout.index("sweep/saxpy") :].splitlines()
     assert [line.split()[0] for line in chart[1:4]] == ["best", "driver", "heuristic"]
     best = min(sizes, key=sizes.get)
-    assert chart[1].split()[1] == best and "sweep/transpose" in chart[0]
+    fastest = max(
+        row.get("bytes_per_second", 0) for name, row in report.rows.items() if "sweep/saxpy" in name
+    )
+    assert float(re.search(r"([\d.]+) [MG]B/s", chart[1])[1]) == pytest.approx(
+        fastest / (1e9 if fastest > 1e9 else 1e6), rel=0.001
+    )
+    assert "sweep/transpose" in chart[0]
     assert chart[4][chart[7].index(f" {best} ") + 1] == "█"
 
 

@@ -73,7 +73,19 @@ void add_in_rounds(const std::string& name, const std::function<void()>& later) 
       sample();
     });
     state.SetLabel("kept");
+    state.SetItemsProcessed(192);
+    state.counters["seconds_each"] = {192, benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
   });
+}
+
+/// A visit has one sample. The file is written after 3 s or more.
+void waits_in_rounds(Fixture& fixture, State& state) {
+  auto trial = kernel_trial(fill_with_two(fixture, fixture.buffer<float>(192)), {});
+  trial.reset = [runs = 0]() mutable {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    if (++runs == 35) std::ofstream(std::getenv("WAITING_FILE")) << "waiting";
+  };
+  fixture.measure_in_rounds(state, trial, {});
 }
 
 void waits_for_ctrl_c(Fixture& /*fixture*/, State& /*state*/) {
@@ -116,6 +128,8 @@ const bool registered = [] {
   add_in_rounds("steady", [] {});
   add_in_rounds("throws", [] { throw std::runtime_error("out of luck"); });
   add_in_rounds("dies", [] { std::raise(SIGKILL); });
+  add_benchmark("rounds/late_death", [](Fixture&, State&) { std::raise(SIGKILL); });
+  add_benchmark("rounds/slow", waits_in_rounds);
   add_benchmark("flushes", flushes);
   add_benchmark("waits", waits_for_ctrl_c);
   clgauge::add_sweep(

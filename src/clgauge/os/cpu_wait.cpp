@@ -20,10 +20,10 @@ double number_in_field(const std::filesystem::path& file, int field) {
 
 }  // namespace
 
-Seconds time_waited_for_cpu() {
+Seconds time_waited_for_cpu(std::size_t cores) {
   constexpr int steal_field = 8;
   const auto ticks_per_second = static_cast<double>(::sysconf(_SC_CLK_TCK));
-  Seconds waited(number_in_field("/proc/stat", steal_field) / ticks_per_second /
+  Seconds waited(number_in_field("/proc/stat", steal_field) / ticks_per_second * static_cast<double>(cores) /
                  static_cast<double>(online_cores()));
   std::error_code ignored;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored))

@@ -64,6 +64,15 @@ std::string remarks_on(const Repetition& row) {
   return joined(split(remarks, " "), " ");
 }
 
+std::string time_margin(const Measurement& time) {
+  return format_margin(format_time(time.median), time.low / time.median, time.high / time.median);
+}
+
+/// A share over a half says little, so the interval's ends are given then.
+std::string uncertainty_cell(const Measurement& time) {
+  return time.uncertainty() > 0.5 ? time_margin(time) : format_uncertainty(time);
+}
+
 std::string plain_table(const std::vector<Line>& lines) {
   Table table({{"benchmark", left_aligned},
                {"time"},
@@ -83,7 +92,7 @@ std::string plain_table(const std::vector<Line>& lines) {
       continue;
     }
     const bool sampled = time.high > time.low;
-    table.add_row({line.name, format_time(time.median), format_uncertainty(time),
+    table.add_row({line.name, format_time(time.median), uncertainty_cell(time),
                    sampled ? format_time(time.minimum) : "",
                    sampled ? fmt::format("{:.1f}%", 100 * time.spread) : "", format_time(time.host_median),
                    format_rates(row), to_string(row.local), verified_word(row), remarks_on(row)});
@@ -110,7 +119,7 @@ std::string sweep_table(const std::string& series, const std::vector<Line>& line
     }
     const auto& best = fastest.overall.measurement;
     const bool tied = row.measurement.low <= best.median || row.measurement.median <= best.high;
-    table.add_row({name, format_time(time_of(line)), format_uncertainty(row.measurement), format_rates(row),
+    table.add_row({name, format_time(time_of(line)), uncertainty_cell(row.measurement), format_rates(row),
                    has_driver ? fmt::format("{:.2f}x", time_of(*driver) / time_of(line)) : "",
                    verified_word(row),
                    &line == &fastest ? "fastest"
@@ -137,7 +146,7 @@ std::string bandwidth_matrix(const std::string& family, const std::vector<Line>&
     cells.front() = name;
     for (const auto& line : points) {
       const auto& row = line.overall;
-      const bool is_rough = row.measurement.uncertainty() > rough;
+      const bool is_rough = row.measurement.uncertainty() > rough || row.measurement.samples.size() == 1;
       any_rough = any_rough || is_rough;
       cells[column_of[line.point]] =
           row.has_time() ? (is_rough ? "~" : "") + format_digits(row.counters.at("bytes_per_second") / 1e9)
@@ -197,8 +206,7 @@ std::string format_uncertainty(const Measurement& measurement) {
 std::string format_margin(const Repetition& row) {
   const auto& time = row.measurement;
   if (format_uncertainty(time).empty()) return "";
-  if (row.rate() == 0)
-    return format_margin(format_time(time.median), time.low / time.median, time.high / time.median);
+  if (row.rate() == 0) return time_margin(time);
   return format_margin(format_rates(row), time.median / time.high, time.median / time.low);
 }
 

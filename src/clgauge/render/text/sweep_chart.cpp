@@ -61,9 +61,13 @@ std::string sweep_chart(const RunReport& report, const std::string& series) {
     const auto name = result.short_name().substr(prefix.size());
     (name == "driver" || name == "heuristic" ? rules : sizes).push_back({name, result.overall()});
   }
-  const auto best = std::ranges::max_element(sizes, {}, &SweptSize::rate);
-  if (best == sizes.end() || best->rate() == 0) return "";
-  return choices_table(series, *best, rules) + bars_of(sizes, best->rate());
+  const auto highest = std::ranges::max_element(sizes, {}, &SweptSize::rate);
+  if (highest == sizes.end() || highest->rate() == 0) return "";
+  auto best = *highest;
+  for (const auto& rule : rules) {
+    if (rule.rate() > best.rate()) best = rule;
+  }
+  return choices_table(series, best, rules) + bars_of(sizes, highest->rate());
 }
 
 }  // namespace clgauge
