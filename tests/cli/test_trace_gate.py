@@ -92,7 +92,7 @@ def test_one_slow_launch_among_many_shows_in_the_total(tmp_path: Path) -> None:
     )
     assert kernel["steady_ns"] == pytest.approx(5000 * durations[1], rel=0.01)
     rows = rows_of("compare", tmp_path / "0.json", tmp_path / "2000000.json", status=1)
-    assert rows["total/kernels"]["verdict"] == "slower"
+    assert rows["total/kernels"]["verdict"] == rows["total/kernel/k"]["verdict"] == "slower"
 
 
 def test_compare_takes_counts_as_exact(saved: Path, tmp_path: Path) -> None:

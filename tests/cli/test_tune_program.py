@@ -149,6 +149,46 @@ def test_a_winner_that_is_wrong_later_in_the_program_is_not_kept(tmp_path: Path)
     assert "gave another result" in timed.stderr
 
 
+def test_a_winner_that_first_differs_in_a_call_that_is_not_hashed_is_not_kept(tmp_path: Path) -> None:
+    source = """kernel void drift(global uint* v, uint is_first) {
+      uint key = v[get_global_id(0)];
+      for (int i = 0; i < (QUICK ? 1 : 20000); ++i) key = key * 3 + (key >> 7);
+      v[get_global_id(0)] += 1 + (key == 12345) + (QUICK && v[get_global_id(0)] == 3) * 10;
+    }"""
+    recipe = {"kernel": "drift", "parameters": {"QUICK": [0, 1]}, "local": [8], "may_differ": ["is_first"]}
+    # The last run must be one with no tuning, since the program's files stay as that run leaves them.
+    script = 'echo "${CLGAUGE_TRACE-untraced}" >last; exec "$@"'
+    command = ["sh", "-c", script, "sh", UNAWARE, "first_differs", source, "-DQUICK=0"]
+    assert "gave another result in a later launch" in tune_with(tmp_path, recipe, *command).stdout
+    assert (tmp_path / "last").read_text() == "untraced\n"
+
+
+def test_one_long_call_among_short_ones_counts_in_full(tmp_path: Path) -> None:
+    # The winner speeds up four of the calls, and costs the third far more than that.
+    source = """kernel void uneven(global uint* v, uint is_first) {
+      uint key = v[get_global_id(0)];
+      const int steps = !QUICK ? 2000 : v[get_global_id(0)] == 3 ? 400000 : 1;
+      for (int i = 0; i < steps; ++i) key = key * 3 + (key >> 7);
+      v[get_global_id(0)] += 1 + (key == 12345);
+    }"""
+    recipe = {"kernel": "uneven", "parameters": {"QUICK": [0, 1]}, "local": [8], "may_differ": ["is_first"]}
+    report = tune_with(tmp_path, recipe, UNAWARE, "first_differs", source, "-DQUICK=0").stdout
+    assert "was no faster in the program" in report and "Result: no gain" in report
+
+
+def test_a_program_with_nothing_captured_still_runs_under_apply(tuned: Path, tmp_path: Path) -> None:
+    words = ["tune", "--out", "tuned.json", "--capture-limit", "1KiB", "--", *shaped()]
+    assert "earlier tuning" not in clgauge(*words, cwd=tmp_path).stdout
+    assert "found no gain" in clgauge("trace", "--apply", "tuned.json", "--", "true", cwd=tmp_path).stderr
+    shutil.copy(tuned / "tuned.json", tmp_path)
+    assert "which --apply will still use" in clgauge(*words, cwd=tmp_path).stdout
+
+
+def test_a_second_job_in_one_file_is_warned_of(tuned: Path, tmp_path: Path) -> None:
+    shutil.copy(tuned / "tuned.json", tmp_path)
+    assert "Give each job its own --out" in tune_with(tmp_path, RECIPE, *shaped("4096,4096,8,6")).stdout
+
+
 def test_a_winner_that_is_no_faster_in_the_program_is_not_kept(tmp_path: Path) -> None:
     # What is fast for the first launch, which is captured, is slow for the others.
     script = """kernel void hesitate(global uint* v, uint is_first) {
@@ -182,7 +222,7 @@ def test_a_capture_lists_the_macros_and_its_draft_is_the_programs_launch(tmp_pat
     assert row["macros"] == {"GROUP": 2, "ROUNDS": 300, "CHUNK": 1} and "ROUNDS=300" in trace.stderr
     draft = json.loads(((tmp_path / row["spec"]).with_suffix("") / "recipe.json").read_text())
     assert draft["local"] == ["GROUP"] and "used, seed, chunks" in draft["note"]
-    assert "no configuration that was tried is faster" in tune_with(tmp_path, draft).stdout
+    assert "no configuration that was tried is clearly faster" in tune_with(tmp_path, draft).stdout
     assert tunings_in(tmp_path)[0]["baseline"]["verified"]
 
 

@@ -49,6 +49,9 @@ void export_for_clblast(const std::string& file, std::vector<Tuning> tunings, co
                      "CLBlast: clgauge tune --out tuned.json -- PROGRAM");
   }
   const auto text_of = [](const Tuning& one) {
+    if (one.in_program && !one.in_program->objection.empty())
+      print_notice(printable(fmt::format("warning: the tuning of {} was not kept for the program: {}.",
+                                         one.kernel, one.in_program->objection)));
     return tuning_as_clblast(one, platform_facts_of(one.device));
   };
   if (std::error_code ignored; std::filesystem::is_directory(out, ignored)) {

@@ -1,6 +1,7 @@
 #include "clgauge/formats/trace_rows.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "clgauge/text/strings.hpp"
 
@@ -28,20 +29,23 @@ RecordedRun rows_of_trace(const SavedTrace& trace) {
   std::ranges::transform(trace.devices, devices.begin(), &SavedTrace::Device::name);
   if (!devices.empty()) run.machine["device"] = joined(devices, " and ");
 
-  double kernel_time = 0;
+  std::map<std::string, double> totals;
   double launches = 0;
   double bytes = 0;
   double builds = 0;
   for (const auto& operation : trace.operations) {
-    launches += operation.activity == SavedTrace::Activity::kernel ? operation.calls : 0;
-    kernel_time += operation.activity == SavedTrace::Activity::kernel ? operation.total : 0;
+    if (operation.activity == SavedTrace::Activity::kernel) {
+      launches += operation.calls;
+      totals["total/kernels"] += operation.total;
+      totals["total/kernel/" + operation.name] += operation.total;
+    }
     builds += operation.activity == SavedTrace::Activity::build ? operation.calls : 0;
     bytes += operation.bytes;
     if (operation.activity != SavedTrace::Activity::build) add_device_time(run, operation);
   }
   if (run.benchmarks.empty()) return run;
-  // A kernel's own row misses a change in a few of its launches.
-  if (launches > 0) run.benchmarks.push_back({"total/kernels", {{kernel_time}}});
+  // A kernel's own row misses a change in its longer launches.
+  for (const auto& [name, total] : totals) run.benchmarks.push_back({name, {{total}}});
   run.benchmarks.push_back({.name = launch_count_row, .values = {{launches}}, .tally = Tally::calls});
   run.benchmarks.push_back({.name = "count/bytes", .values = {{bytes}}, .tally = Tally::bytes});
   run.benchmarks.push_back({.name = "count/builds", .values = {{builds}}, .tally = Tally::calls});

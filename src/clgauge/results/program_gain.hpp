@@ -43,6 +43,7 @@ struct ProgramGain {
   double least_speed_up = 0;
   double most_speed_up = 0;
   bool is_beyond_noise = false;
+  /// Its `own` is untraced.
   Times whole_run;
   std::vector<std::string> warnings;
 };

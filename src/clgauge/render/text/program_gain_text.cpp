@@ -38,16 +38,18 @@ std::string hot_launch_table(const ProgramGain& gain) {
 }
 
 std::string gain_sentences(const ProgramGain& gain) {
-  if (gain.pairs == 0) return "Result: no gain. No launch will be changed, for the reasons above.\n";
+  if (gain.pairs == 0) return "Result: no gain, for the reasons above.\n";
   return fmt::format(
       "Result: the kernels are {} as fast, {} in place of {} ({:.2f}x to {:.2f}x in {} of runs).\n{}"
-      "A whole run, with its start and its builds, takes {} in place of {}.\n",
+      "A whole run, with its start and its builds, takes {} in place of {}.{}\n",
       speed_up_of(gain.kernels), format_time(gain.kernels.tuned), format_time(gain.kernels.own),
       gain.least_speed_up, gain.most_speed_up, format_count(gain.pairs, "pair"),
       gain.is_beyond_noise
           ? ""
           : "Each kept launch is faster, but the gain of the whole is small beside the noise.\n",
-      format_time(gain.whole_run.tuned), format_time(gain.whole_run.own));
+      format_time(gain.whole_run.tuned), format_time(gain.whole_run.own),
+      gain.whole_run.tuned > gain.whole_run.own ? " So the tuning pays only in a longer job than this one."
+                                                : "");
 }
 
 }  // namespace

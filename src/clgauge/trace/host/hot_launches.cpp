@@ -41,7 +41,9 @@ std::vector<HotLaunch> hot_launches_in(const QuietRun& profile, const QuietRun& 
     one.row.traced = one.launch.own_median;
     const auto outcome = std::ranges::find(*capture.summary.captures, key, &TraceSummary::Captured::launch);
     if (outcome == capture.summary.captures->end()) {
-      one.reject("the program did not launch it again in a second run");
+      one.reject(
+          "the program did not launch it again in a second run. If it keeps compiled kernels, turn that "
+          "cache off");
     } else if (outcome->spec.empty()) {
       one.reject("it was not captured: " + outcome->reason);
     } else {

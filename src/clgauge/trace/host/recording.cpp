@@ -134,13 +134,11 @@ Recording::Launches Recording::launches() const {
     launch.shape = site.record.shape;
     launch.calls += site.calls;
     launch.time += site.time;
-    const Nanoseconds median(site.durations.median());
-    launch.typical_time += median * site.calls;
     if (site.record.is_tuned) {
       launch.tuned_calls += site.calls;
       launch.tuned_local = site.record.tuned_local;
     } else {
-      launch.own_median = median;
+      launch.own_median = Nanoseconds(site.durations.median());
     }
   }
   std::erase_if(by_key, [](const auto& entry) { return entry.second.calls == 0; });

@@ -93,8 +93,6 @@ class Recording {
     layer::Shape shape;
     std::uint64_t calls = 0;
     std::uint64_t time = 0;
-    /// What the calls would take at their medians, which a disturbance hardly moves.
-    Nanoseconds typical_time{};
     /// Of the calls that were not tuned.
     Nanoseconds own_median{};
     std::uint64_t tuned_calls = 0;

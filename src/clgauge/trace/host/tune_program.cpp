@@ -1,11 +1,16 @@
 #include "clgauge/trace/host/tune_program.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "clgauge/core/error.hpp"
 #include "clgauge/formats/safe_output.hpp"
 #include "clgauge/formats/tune_file.hpp"
 #include "clgauge/os/files.hpp"
 #include "clgauge/os/interrupt.hpp"
 #include "clgauge/search/strategy.hpp"
+#include "clgauge/trace/host/captured_name.hpp"
 #include "clgauge/trace/host/launch_searches.hpp"
 #include "clgauge/trace/host/program_turns.hpp"
 #include "clgauge/trace/host/traced_program.hpp"
@@ -26,6 +31,35 @@ void check_before_running(const ProgramTuneOptions& options) {
   choose_strategy(options.search.strategy, true);
 }
 
+bool have_like_arguments(const InProgram& one, const InProgram& other) {
+  return std::ranges::equal(one.arguments, other.arguments, {}, &InProgram::Argument::likeness,
+                            &InProgram::Argument::likeness);
+}
+
+/// --apply takes the newest tuning of a launch, whatever its arguments were.
+void warn_of_earlier_tunings(const std::vector<HotLaunch>& launches, const std::filesystem::path& file,
+                             std::vector<std::string>& warnings) {
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored) || std::filesystem::is_empty(file))
+    return;
+  const auto tunings = read_tune_file(file);
+  for (const auto& hot : launches) {
+    const auto earlier = std::ranges::find_if(tunings, [&](const Tuning& one) {
+      const auto name = CapturedName::parse(one.kernel, one.name);
+      return name && name->launch == hot.key &&
+             compare_devices(identity_of(one.device), hot.launch.identity).is_same_board();
+    });
+    if (earlier == tunings.end() || !earlier->in_program || !earlier->in_program->objection.empty()) continue;
+    const auto subject = fmt::format("{} has an earlier tuning of {} at {}", file.string(), hot.row.kernel,
+                                     to_string(hot.row.global));
+    if (!hot.tuning) {
+      warnings.push_back(subject + ", which --apply will still use. Delete the file to be rid of it.");
+    } else if (hot.is_hopeful() && !have_like_arguments(*earlier->in_program, *hot.tuning->in_program)) {
+      warnings.push_back(
+          subject + " with other arguments, which --apply will no longer use. Give each job its own --out.");
+    }
+  }
+}
+
 }  // namespace
 
 ProgramGain tune_program(ProgramTuneOptions options) {
@@ -38,6 +72,8 @@ ProgramGain tune_program(ProgramTuneOptions options) {
   search_hot_launches(program, options);
   auto gain = try_in_program(program, options);
 
+  gain.warnings.insert(gain.warnings.begin(), program.warnings.begin(), program.warnings.end());
+  warn_of_earlier_tunings(program.launches, search.out, gain.warnings);
   std::vector<Tuning> tunings;
   for (auto& hot : program.launches) {
     gain.launches.push_back(hot.row);
@@ -47,7 +83,6 @@ ProgramGain tune_program(ProgramTuneOptions options) {
     result.own_time = hot.row.times.own;
     result.tuned_time = hot.row.times.tuned;
   }
-  gain.warnings = std::move(program.warnings);
   update_tune_file(search.out, tunings);
   return gain;
 }

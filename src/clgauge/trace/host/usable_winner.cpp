@@ -35,8 +35,9 @@ UsableWinner usable_winner(const Tuning& tuning, bool has_recipe, bool allows_pa
   if (auto doubt = doubt_of_output(tuning, has_recipe); !doubt.empty())
     return {.objection = std::move(doubt)};
   if (tuning.baseline_is_given && tuning.no_gain) {
-    return {.objection = has_recipe ? "no configuration that was tried is faster than the program's own"
-                                    : "its own local size is the fastest that was tried, or tied with it"};
+    return {.objection = has_recipe
+                             ? "no configuration that was tried is clearly faster than the program's own"
+                             : "its own local size is the fastest that was tried, or tied with it"};
   }
   if (!tuning.best->past_stated_limit || allows_past_limit) return {&*tuning.best};
   if (const auto& within = tuning.best_within_limit; within && beats_the_baseline(*within, tuning))
