@@ -176,10 +176,10 @@ def test_one_long_call_among_short_ones_counts_in_full(tmp_path: Path) -> None:
     assert "was no faster in the program" in report and "Result: no gain" in report
 
 
-def test_a_program_with_nothing_captured_still_runs_under_apply(tuned: Path, tmp_path: Path) -> None:
+def test_with_nothing_captured_it_says_what_apply_will_do(tuned: Path, tmp_path: Path) -> None:
     words = ["tune", "--out", "tuned.json", "--capture-limit", "1KiB", "--", *shaped()]
-    assert "earlier tuning" not in clgauge(*words, cwd=tmp_path).stdout
-    assert "found no gain" in clgauge("trace", "--apply", "tuned.json", "--", "true", cwd=tmp_path).stderr
+    assert "--apply will refuse tuned.json" in clgauge(*words, cwd=tmp_path).stdout
+    clgauge("trace", "--apply", "tuned.json", "--", "true", cwd=tmp_path, status=2)
     shutil.copy(tuned / "tuned.json", tmp_path)
     assert "which --apply will still use" in clgauge(*words, cwd=tmp_path).stdout
 

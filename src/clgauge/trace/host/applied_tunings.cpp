@@ -81,10 +81,8 @@ AppliedTunings::AppliedTunings(const std::vector<Tuning>& tunings, bool allows_p
 }
 
 AppliedTunings AppliedTunings::from_file(const std::filesystem::path& file, bool allows_past_limit) {
-  const auto tunings = read_tune_file(file);
-  AppliedTunings applied(tunings, allows_past_limit);
-  // The file of a program none of whose launches could be captured is empty.
-  if (!applied.entries_.empty() || tunings.empty()) return applied;
+  AppliedTunings applied(read_tune_file(file), allows_past_limit);
+  if (!applied.entries_.empty()) return applied;
   throw InputError(file.string() +
                    ": has no tuning of a captured launch. Make it with clgauge tune -- PROGRAM, or tune the "
                    "specs that clgauge trace --capture writes, and keep their names.");

@@ -84,6 +84,9 @@ ProgramGain tune_program(ProgramTuneOptions options) {
     result.tuned_time = hot.row.times.tuned;
   }
   update_tune_file(search.out, tunings);
+  if (tunings.empty() && read_tune_file(search.out).empty())
+    gain.warnings.push_back("no launch could be tuned, so --apply will refuse " + search.out.string() +
+                            ". Run the program by itself.");
   return gain;
 }
 
