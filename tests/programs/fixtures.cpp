@@ -73,8 +73,9 @@ void add_in_rounds(const std::string& name, const std::function<void()>& later) 
       sample();
     });
     state.SetLabel("kept");
-    state.SetItemsProcessed(192);
-    state.counters["seconds_each"] = {192, benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
+    state.SetItemsProcessed(192 * state.iterations());
+    state.counters["seconds_each"] = {
+        192, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
   });
 }
 
