@@ -26,6 +26,8 @@ std::vector<Tuning> parse_tune_file(const std::string& text, const std::filesyst
 /// Replaces whatever the file holds.
 void write_tune_file(const std::filesystem::path& path, const std::vector<const Tuning*>& tunings);
 
+/// Of a file that is about to be updated, and so may be missing or empty.
+std::vector<Tuning> tunings_already_in(const std::filesystem::path& path);
 /// Throws InputError if update_tune_file() could not write there, or would destroy another kind of file.
 void require_updatable(const std::filesystem::path& path, bool with_replays = false);
 /// Puts `tunings` first, and keeps all that the file holds, except a tuning of the same work that is no

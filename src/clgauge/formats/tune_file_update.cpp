@@ -14,18 +14,6 @@
 namespace clgauge {
 namespace {
 
-std::vector<Tuning> tunings_already_in(const std::filesystem::path& path) {
-  std::error_code error;
-  const auto size = std::filesystem::file_size(path, error);
-  if (error || size == 0) return {};
-  try {
-    return read_tune_file(path);
-  } catch (const InputError& refusal) {
-    throw InputError(fmt::format(
-        "{} It is left as it is; to write a new one, remove it or choose another name.", refusal.what()));
-  }
-}
-
 enum class Completeness { no_winner, interrupted, finished };
 
 Completeness completeness_of(const Tuning& tuning) {
@@ -55,6 +43,18 @@ void warn_of(const std::filesystem::path& path, const Tuning& tuning, std::strin
 }
 
 }  // namespace
+
+std::vector<Tuning> tunings_already_in(const std::filesystem::path& path) {
+  std::error_code error;
+  const auto size = std::filesystem::file_size(path, error);
+  if (error || size == 0) return {};
+  try {
+    return read_tune_file(path);
+  } catch (const InputError& refusal) {
+    throw InputError(fmt::format(
+        "{} It is left as it is; to write a new one, remove it or choose another name.", refusal.what()));
+  }
+}
 
 void require_updatable(const std::filesystem::path& path, bool with_replays) {
   require_writable(path);

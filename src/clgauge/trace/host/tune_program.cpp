@@ -37,11 +37,13 @@ bool have_like_arguments(const InProgram& one, const InProgram& other) {
 }
 
 /// --apply takes the newest tuning of a launch, whatever its arguments were.
-void warn_of_earlier_tunings(const std::vector<HotLaunch>& launches, const std::filesystem::path& file,
-                             std::vector<std::string>& warnings) {
-  if (std::error_code ignored; !std::filesystem::exists(file, ignored) || std::filesystem::is_empty(file))
-    return;
-  const auto tunings = read_tune_file(file);
+void warn_of_what_apply_will_do(const std::vector<HotLaunch>& launches, const std::filesystem::path& file,
+                                std::vector<std::string>& warnings) {
+  const auto tunings = tunings_already_in(file);
+  if (tunings.empty() &&
+      std::ranges::none_of(launches, [](const auto& hot) { return hot.tuning.has_value(); }))
+    warnings.push_back("no launch could be tuned, so --apply will refuse " + file.string() +
+                       ". Run the program by itself.");
   for (const auto& hot : launches) {
     const auto earlier = std::ranges::find_if(tunings, [&](const Tuning& one) {
       const auto name = CapturedName::parse(one.kernel, one.name);
@@ -73,7 +75,7 @@ ProgramGain tune_program(ProgramTuneOptions options) {
   auto gain = try_in_program(program, options);
 
   gain.warnings.insert(gain.warnings.begin(), program.warnings.begin(), program.warnings.end());
-  warn_of_earlier_tunings(program.launches, search.out, gain.warnings);
+  warn_of_what_apply_will_do(program.launches, search.out, gain.warnings);
   std::vector<Tuning> tunings;
   for (auto& hot : program.launches) {
     gain.launches.push_back(hot.row);
@@ -84,9 +86,6 @@ ProgramGain tune_program(ProgramTuneOptions options) {
     result.tuned_time = hot.row.times.tuned;
   }
   update_tune_file(search.out, tunings);
-  if (tunings.empty() && read_tune_file(search.out).empty())
-    gain.warnings.push_back("no launch could be tuned, so --apply will refuse " + search.out.string() +
-                            ". Run the program by itself.");
   return gain;
 }
 
