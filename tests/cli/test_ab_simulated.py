@@ -65,6 +65,11 @@ def test_the_pairs_that_were_kept_out_of_the_fitting(tmp_path):
     caught = [row["verdict"] == "slower" for ratio, row in rows if ratio > 1.25]
     assert sum(caught) >= 0.9 * len(caught)
     assert {row["verdict"] for _, row in rows if row["name"].startswith("harmless-")} == {"same"}
+    # The one false alarm, which docs/performance.md describes.
+    flagged = [
+        row["name"].split("/")[0] for ratio, row in rows if ratio < 1.05 and row["verdict"] == "slower"
+    ]
+    assert flagged == ["grade-totals-local-atomic-per-score"]
     assert sum(0.5 < (1 + row["change"]) / ratio < 2 for ratio, row in rows) >= 0.75 * len(rows)
 
 

@@ -93,6 +93,8 @@ def test_the_default_run_charts_two_sweeps(default_run):
     assert float(re.search(r"([\d.]+) [MG]B/s", chart[1])[1]) == pytest.approx(
         fastest / (1e9 if fastest > 1e9 else 1e6), rel=0.001
     )
+    if report.rows[f"sweep/saxpy/local:{best}"]["bytes_per_second"] == fastest:
+        assert chart[1].split()[1] == best
     assert "sweep/transpose" in chart[0]
     assert chart[4][chart[7].index(f" {best} ") + 1] == "█"
 

@@ -27,7 +27,6 @@ SIGHTS = {
         "wrong_result",
         "-DPER_ITEM=",
         "out_of_bounds on line 3",
-        "out_of_bounds on line 3",
         "scattered access",
     ],
 }
